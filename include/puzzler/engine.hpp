@@ -1,0 +1,97 @@
+// Registering an engine. One object at namespace scope does it:
+//
+//   const Engine mine("random_projection.mine", "my first try", solve);
+#pragma once
+
+#include <any>
+#include <functional>
+#include <string>
+#include <typeinfo>
+#include <utility>
+
+namespace puzzler {
+
+class Device;
+class Devices;
+
+/// Roughly how long a puzzle's `.tbb` and `.opencl` engines take on an input, once set up.
+struct Forecast {
+  double tbb_seconds;         ///< On one thread.
+  double opencl_cpu_seconds;  ///< On one thread of a CPU device.
+  double opencl_gpu_seconds;  ///< On a large GPU.
+};
+
+namespace detail {
+
+struct EngineParts {
+  std::string name;
+  std::string summary;
+  const std::type_info* input = nullptr;
+  const std::type_info* output = nullptr;
+  std::string kernel_file{};
+  // Exactly one of these is set.
+  std::function<std::any(const std::any&)> on_host{};
+  std::function<std::any(const std::any&, Device&)> on_device{};
+  std::function<std::any(const std::any&, Devices&)> on_devices{};
+  std::function<Forecast(const std::any&)> forecast{};
+};
+
+void add_engine(EngineParts parts);
+
+template <class Result, class Input, class... Rest>
+auto taking_any(Result (*function)(const Input&, Rest...)) {
+  return [function](const std::any& input, Rest... rest) {
+    return function(std::any_cast<const Input&>(input), rest...);
+  };
+}
+
+}  // namespace detail
+
+/// An engine's name is `<puzzle>.<variant>`.
+class Engine {
+ public:
+  /// An engine that runs on the host.
+  template <class Input, class Output>
+  Engine(std::string name, std::string summary, Output (*solve)(const Input&)) {
+    detail::add_engine({.name = std::move(name),
+                        .summary = std::move(summary),
+                        .input = &typeid(Input),
+                        .output = &typeid(Output),
+                        .on_host = detail::taking_any(solve)});
+  }
+
+  /// An OpenCL engine. The device is opened and `kernel_file` built before the clock starts.
+  template <class Input, class Output>
+  Engine(std::string name, std::string summary, std::string kernel_file,
+         Output (*solve)(const Input&, Device&)) {
+    detail::add_engine({.name = std::move(name),
+                        .summary = std::move(summary),
+                        .input = &typeid(Input),
+                        .output = &typeid(Output),
+                        .kernel_file = std::move(kernel_file),
+                        .on_device = detail::taking_any(solve)});
+  }
+
+  /// An OpenCL engine that can use every chosen device.
+  template <class Input, class Output>
+  Engine(std::string name, std::string summary, std::string kernel_file,
+         Output (*solve)(const Input&, Devices&)) {
+    detail::add_engine({.name = std::move(name),
+                        .summary = std::move(summary),
+                        .input = &typeid(Input),
+                        .output = &typeid(Output),
+                        .kernel_file = std::move(kernel_file),
+                        .on_devices = detail::taking_any(solve)});
+  }
+
+  /// An `.opt` engine: it runs whichever of `.tbb` and `.opencl` should finish first.
+  template <class Input>
+  Engine(std::string name, std::string summary, Forecast (*forecast)(const Input&)) {
+    detail::add_engine({.name = std::move(name),
+                        .summary = std::move(summary),
+                        .input = &typeid(Input),
+                        .forecast = detail::taking_any(forecast)});
+  }
+};
+
+}  // namespace puzzler

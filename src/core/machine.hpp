@@ -1,0 +1,28 @@
+// What the host has to offer.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace puzzler {
+
+/// The value on the "`key`: value" line of a file under /proc, or "" if there is none.
+std::string proc_value(const char* path, std::string_view key);
+/// The same, for a value in kB.
+std::optional<std::uint64_t> proc_bytes(const char* path, std::string_view key);
+
+/// The memory this process may use: the least of what was free when it first asked, its control
+/// group's limit, its address-space limit and the host_mem limit.
+std::uint64_t host_capacity_bytes();
+
+std::string cpu_name();
+
+/// PUZZLER_THREADS, or the number of cores.
+int thread_count();
+/// Runs `work` with thread_count() TBB threads at its disposal.
+void with_threads(const std::function<void()>& work);
+
+}  // namespace puzzler

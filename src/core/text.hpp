@@ -1,0 +1,36 @@
+// Reading what users type, and writing quantities for them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace puzzler {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+/// The trimmed pieces of `text` between separators, empty ones included.
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+/// A decimal integer from `least` to `most`. Throws ErrorKind::usage, naming it `what`.
+std::int64_t parse_integer(std::string_view text, std::string_view what, std::int64_t least,
+                           std::int64_t most);
+
+/// `text` in quotes, cut short and with control characters escaped.
+std::string quote(std::string_view text);
+/// `word` as a shell must be given it.
+std::string shell_word(std::string_view word);
+
+/// "did you mean 'x'?" for a near miss, otherwise the list of choices.
+std::string suggest(std::string_view typed, const std::vector<std::string>& choices);
+
+/// "1.50 MiB"
+std::string format_size(std::uint64_t bytes);
+/// "1572864 bytes (1.50 MiB)"
+std::string format_bytes(std::uint64_t bytes);
+/// "12.3 ms"
+std::string format_seconds(double seconds);
+
+}  // namespace puzzler
