@@ -1,0 +1,103 @@
+#include "ocl/compiler.hpp"
+
+#include "core/settings.hpp"
+#include "core/text.hpp"
+#include "ocl/oclgrind.hpp"
+#include "ocl/program_cache.hpp"
+#include "puzzler/log.hpp"
+
+namespace puzzler::ocl {
+namespace {
+
+const char* options_for(const Hardware& hardware) {
+  // The optimiser would fold away reads of uninitialised variables before Oclgrind saw them.
+  return is_oclgrind(hardware) ? "-cl-kernel-arg-info -cl-opt-disable" : "-cl-kernel-arg-info";
+}
+
+cl_int build(const ProgramHandle& program, const Hardware& hardware) {
+  return clBuildProgram(program.get(), 1, &hardware.id, options_for(hardware), nullptr, nullptr);
+}
+
+ProgramHandle build_source(cl_context context, const Hardware& hardware, const std::string& path,
+                           const std::string& text) {
+  const char* start = text.c_str();
+  cl_int status = CL_SUCCESS;
+  ProgramHandle program(clCreateProgramWithSource(context, 1, &start, nullptr, &status));
+  check(status, "clCreateProgramWithSource");
+
+  status = build(program, hardware);
+  if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) {
+    fail_call(status, "clBuildProgram", path);
+  }
+  const auto log = query<std::string>("clGetProgramBuildInfo", clGetProgramBuildInfo, program.get(),
+                                      hardware.id, CL_PROGRAM_BUILD_LOG);
+  if (status != CL_SUCCESS) {
+    fail(ErrorKind::build, "{} does not compile for {}: clBuildProgram gave {}\n{}", path,
+         hardware.label(), status_name(status), trim(log));
+  }
+  if (!trim(log).empty()) log_line(LogLevel::verbose, "building {}:\n{}", path, trim(log));
+  return program;
+}
+
+/// Null if the driver will not take the binary.
+ProgramHandle build_binary(cl_context context, const Hardware& hardware,
+                           const std::vector<std::uint8_t>& binary) {
+  const unsigned char* start = binary.data();
+  const std::size_t bytes = binary.size();
+  cl_int status = CL_SUCCESS;
+  ProgramHandle program(
+      clCreateProgramWithBinary(context, 1, &hardware.id, &bytes, &start, nullptr, &status));
+  if (status != CL_SUCCESS || build(program, hardware) != CL_SUCCESS) return nullptr;
+  return program;
+}
+
+/// Empty if the driver will not give one.
+std::vector<std::uint8_t> binary_of(const ProgramHandle& program) {
+  std::size_t bytes = 0;
+  if (clGetProgramInfo(program.get(), CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, nullptr) !=
+      CL_SUCCESS) {
+    return {};
+  }
+  std::vector<std::uint8_t> binary(bytes);
+  unsigned char* start = binary.data();
+  if (clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, sizeof start, &start, nullptr) !=
+      CL_SUCCESS) {
+    return {};
+  }
+  return binary;
+}
+
+bool can_cache(const Hardware& hardware, const KernelSource& source) {
+  // The key does not cover included files, and Oclgrind needs the source to give line numbers.
+  for (const std::string_view line : split(source.text, '\n')) {
+    if (line.starts_with('#') && trim(line.substr(1)).starts_with("include")) return false;
+  }
+  return !settings().cache_folder.empty() && !is_oclgrind(hardware);
+}
+
+}  // namespace
+
+Compiled compile(cl_context context, const Hardware& hardware, const KernelSource& source) {
+  const std::string text = source.with_prelude();
+  const bool cached = can_cache(hardware, source);
+  const std::filesystem::path entry =
+      cache_path(settings().cache_folder, hardware, text, options_for(hardware));
+
+  if (std::optional<CachedProgram> saved = cached ? load_program(entry) : std::nullopt) {
+    if (ProgramHandle program = build_binary(context, hardware, saved->binary)) {
+      log_line(LogLevel::verbose, "loaded {} from the program cache", source.path);
+      return {std::move(program), std::move(saved->signatures)};
+    }
+  }
+
+  Compiled compiled{build_source(context, hardware, source.path, text), {}};
+  compiled.signatures = read_signatures(compiled.program.get());
+  log_line(LogLevel::verbose, "built {} from source", source.path);
+  if (cached) {
+    const CachedProgram fresh{binary_of(compiled.program), compiled.signatures};
+    if (!fresh.binary.empty()) store_program(entry, fresh);
+  }
+  return compiled;
+}
+
+}  // namespace puzzler::ocl

@@ -1,0 +1,24 @@
+// One call of Device::launch, as the checks and the debug tools see it.
+#pragma once
+
+#include "ocl/program.hpp"
+
+namespace puzzler::ocl {
+
+struct Launch {
+  Program& program;
+  Kernel& kernel;
+  Site site;
+  const Range& range;
+  std::span<const detail::Argument> arguments;
+
+  [[nodiscard]] const Hardware& hardware() const { return program.context().hardware; }
+
+  template <class... Args>
+  [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
+    fail(ErrorKind::launch, "{}: cannot launch kernel '{}': {}", to_string(site), kernel.name,
+         fmt::format(format, std::forward<Args>(args)...));
+  }
+};
+
+}  // namespace puzzler::ocl

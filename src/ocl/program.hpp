@@ -1,0 +1,56 @@
+// A kernel file, built for one device.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ocl/context.hpp"
+#include "ocl/kernel_source.hpp"
+#include "ocl/signature.hpp"
+
+namespace puzzler::ocl {
+
+/// How many groups of a launch ran within the watchdog's allowance, when last it had this size.
+struct Pace {
+  std::uint64_t total_groups = 0;
+  std::uint64_t groups_per_launch = 0;
+};
+
+struct Kernel {
+  std::string name;
+  KernelHandle handle;
+  /// Its first parameter is a LaunchRange.
+  bool splittable = false;
+  /// Those that the caller supplies, which the LaunchRange is not.
+  std::vector<Parameter> parameters;
+  std::uint64_t max_group_size = 0;
+  std::optional<Sides> required_group;
+  /// Declared in its body.
+  std::uint64_t local_bytes = 0;
+  /// Why it can never be launched, or "".
+  std::string fault;
+  Pace pace;
+};
+
+class Program {
+ public:
+  Program(Context& context, KernelSource source);
+
+  [[nodiscard]] Context& context() const { return context_; }
+  [[nodiscard]] const KernelSource& source() const { return source_; }
+
+  Kernel& kernel(Name name);
+
+  void forget_paces();
+
+ private:
+  void add_kernel(const std::string& name, std::vector<Parameter> parameters);
+
+  Context& context_;
+  KernelSource source_;
+  ProgramHandle handle_;
+  std::vector<Kernel> kernels_;
+};
+
+}  // namespace puzzler::ocl
