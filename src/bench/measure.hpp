@@ -1,0 +1,26 @@
+// One cell of a benchmark: an engine, timed repeatedly on an input.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bench/solve.hpp"
+#include "bench/verify.hpp"
+
+namespace puzzler {
+
+struct Measurement {
+  /// One for each timed solve.
+  std::vector<double> seconds{};
+  /// How far the resident set rose above its level after set-up, if the system says.
+  std::optional<std::uint64_t> peak_host_bytes{};
+  std::uint64_t peak_device_bytes = 0;
+  Verify verified_by = Verify::none;
+};
+
+/// Checks every answer, warm-ups too, and throws ErrorKind::mismatch at the first wrong one.
+Measurement measure(Solver& solver, Verifier& verifier, int warmups, int repeats);
+
+double median(std::vector<double> values);
+
+}  // namespace puzzler

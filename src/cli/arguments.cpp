@@ -1,0 +1,196 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/text.hpp"
+#include "core/version.hpp"
+#include "puzzler/error.hpp"
+
+namespace puzzler::cli {
+namespace {
+
+CLI::Option* add(CLI::App& app, const char* name, std::string& value, const char* placeholder,
+                 const char* help) {
+  return app.add_option(name, value, help)
+      ->type_name(placeholder)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void add(CLI::App& app, const char* name, std::optional<std::string>& value,
+         const char* placeholder, const char* help) {
+  app.add_option_function<std::string>(
+         name, [&value](const std::string& text) { value = text; }, help)
+      ->type_name(placeholder)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void add_level(CLI::App& app, const char* name, std::string& level) {
+  add(app, name, level, "", "0 fatal, 1 error, 2 info, 3 verbose, 4 debug")->capture_default_str();
+}
+
+void add_seed(CLI::App& app, std::optional<std::string>& seed) {
+  add(app, "--seed", seed, "S", "The generator's seed; else DT10_DET_SEED, else random");
+}
+
+void add_verify(CLI::App& app, std::string& verify) {
+  add(app, "--verify", verify, "HOW", "auto, reference, engine, sample or none");
+}
+
+void add_timeout(CLI::App& app, std::optional<std::string>& timeout) {
+  add(app, "--timeout", timeout, "SECONDS", "Stop after this long, and say what was running");
+}
+
+void add_plugins(CLI::App& app, Options& options) {
+  app.add_option("--plugin", options.plugins, "Load more engines or puzzles; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+void add_device_options(CLI::App& app, Options& options) {
+  add(app, "--device", options.device, "WHICH", "auto, cpu, gpu, gpus, or P:D[,P:D...]")
+      ->envname("PUZZLER_DEVICE");
+  add(app, "--limits", options.limits, "LIST", "Pretend the device is smaller: max_alloc=1M,...")
+      ->envname("PUZZLER_LIMITS");
+}
+
+void add_engine_options(CLI::App& app, Options& options) {
+  add_device_options(app, options);
+  add(app, "--threads", options.threads, "N", "The number of TBB threads")
+      ->envname("PUZZLER_THREADS");
+  app.add_flag("--debug{1}", options.debug,
+               "Log and check every OpenCL command; =deep uses Oclgrind")
+      ->envname("PUZZLER_DEBUG");
+  add(app, "--trace", options.trace, "FILE", "Write a timeline that Perfetto opens")
+      ->envname("PUZZLER_TRACE");
+  add(app, "--kernel-dir", options.kernel_dir, "DIR", "Prefer kernel files from this folder")
+      ->envname("PUZZLER_KERNEL_DIR");
+  add(app, "--cache-dir", options.cache_dir, "DIR", "Keep compiled kernels here, or 'none'")
+      ->envname("PUZZLER_CACHE_DIR");
+  add_plugins(app, options);
+}
+
+void parse(CLI::App& app, Argv argv) {
+  app.set_version_flag("--version", fmt::format("{} (puzzler) {}", app.get_name(), version));
+  try {
+    app.parse(static_cast<int>(argv.size()), argv.data());
+  } catch (const CLI::CallForHelp&) {
+    throw TextRequested{app.help()};
+  } catch (const CLI::CallForVersion&) {
+    throw TextRequested{app.version() + "\n"};
+  } catch (const CLI::ParseError& error) {
+    fail(ErrorKind::usage, "{}; see {} --help", error.what(), app.get_name());
+  }
+}
+
+void add_bench(CLI::App& app, PuzzlerArguments& arguments) {
+  BenchArguments& bench = arguments.bench;
+  app.add_option("ENGINE", bench.engines, "Speed-ups are relative to each puzzle's first engine")
+      ->type_name("")
+      ->delimiter(',')
+      ->required();
+  app.add_option("-n,--sizes", bench.sizes, "The sizes to run")
+      ->type_name("N,N,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->required();
+  add(app, "--warmup", bench.warmup, "K", "Untimed solves before each measurement")
+      ->capture_default_str();
+  add(app, "--repeats", bench.repeats, "K", "Timed solves")->capture_default_str();
+  add(app, "--format", bench.format, "FORMAT", "table, json or csv");
+  app.add_flag_callback(
+      "--json", [&bench] { bench.format = "json"; }, "The same as --format json");
+  app.add_flag_callback(
+      "--csv", [&bench] { bench.format = "csv"; }, "The same as --format csv");
+  add_seed(app, bench.seed);
+  add_verify(app, bench.verify);
+  add_timeout(app, arguments.timeout);
+  add_level(app, "--log-level", arguments.level);
+  add_engine_options(app, arguments.options);
+}
+
+}  // namespace
+
+RunArguments parse_run(Argv argv) {
+  RunArguments arguments;
+  CLI::App app("Generates an input, solves it, checks the answer and times it.", "run_puzzle");
+  add(app, "NAME", arguments.engine, "", "An engine, or a puzzle to run its .opt engine");
+  add(app, "N", arguments.scale, "", "The size of the input");
+  add_level(app, "LOG_LEVEL", arguments.level);
+  add_seed(app, arguments.seed);
+  add_verify(app, arguments.verify);
+  app.add_flag("--json")->description("Print the result as one JSON object, on failure too");
+  add_timeout(app, arguments.timeout);
+  add_engine_options(app, arguments.options);
+  parse(app, argv);
+  if (app.count("N") == 0) arguments.usage = app.help();
+  return arguments;
+}
+
+CreateArguments parse_create(Argv argv) {
+  CreateArguments arguments;
+  CLI::App app("Writes a generated input to standard output.", "create_puzzle_input");
+  add(app, "PUZZLE", arguments.puzzle, "", "The puzzle");
+  add(app, "N", arguments.scale, "", "The size of the input");
+  add_level(app, "LOG_LEVEL", arguments.level);
+  add_seed(app, arguments.seed);
+  add_plugins(app, arguments.options);
+  parse(app, argv);
+  if (app.count("N") == 0) arguments.usage = app.help();
+  return arguments;
+}
+
+ExecuteArguments parse_execute(Argv argv) {
+  ExecuteArguments arguments;
+  CLI::App app("Solves the input on standard input, and writes the output to standard output.",
+               "execute_puzzle");
+  add(app, "ENGINE", arguments.engine, "", "An engine; 'ref' or 1 for the reference; 0 for .opt");
+  add_level(app, "LOG_LEVEL", arguments.level);
+  add_timeout(app, arguments.timeout);
+  add_engine_options(app, arguments.options);
+  parse(app, argv);
+  if (app.count("ENGINE") == 0) arguments.usage = app.help();
+  return arguments;
+}
+
+CompareArguments parse_compare(Argv argv) {
+  CompareArguments arguments;
+  CLI::App app("Exits with 0 if the output GOT is accepted, and with 1 if not.",
+               "compare_puzzle_output");
+  app.add_option("FILES", arguments.words,
+                 "[INPUT] EXPECTED GOT [LOG_LEVEL]; only 2016 puzzles omit INPUT")
+      ->type_name("");
+  app.add_flag("--strict", arguments.strict, "Apply the puzzle's strict rule too, if it has one");
+  add_plugins(app, arguments.options);
+  parse(app, argv);
+  if (arguments.words.size() < 2) arguments.usage = app.help();
+  return arguments;
+}
+
+PuzzlerArguments parse_puzzler(Argv argv) {
+  PuzzlerArguments arguments;
+  CLI::App app("Tools for parallel-programming coursework.", "puzzler");
+  add_plugins(*app.add_subcommand("list", "List the puzzles and their engines"), arguments.options);
+  add_device_options(*app.add_subcommand("devices", "List the OpenCL devices and their limits"),
+                     arguments.options);
+  add_timeout(*app.add_subcommand("doctor", "Test each device, and explain what is wrong"),
+              arguments.timeout);
+  add_bench(*app.add_subcommand("bench", "Time engines over a range of sizes"), arguments);
+  app.require_subcommand(0, 1);
+
+  std::vector<std::string> commands;
+  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+  if (argv.size() > 1 && argv[1][0] != '-' &&
+      std::find(commands.begin(), commands.end(), argv[1]) == commands.end()) {
+    fail(ErrorKind::usage, "unknown command {}; {}", quote(argv[1]), suggest(argv[1], commands));
+  }
+  parse(app, argv);
+  if (app.get_subcommands().empty()) {
+    arguments.usage = app.help();
+  } else {
+    arguments.command = app.get_subcommands().front()->get_name();
+  }
+  return arguments;
+}
+
+}  // namespace puzzler::cli

@@ -1,0 +1,77 @@
+// Every program's command line. Values stay as typed; options.hpp interprets them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace puzzler::cli {
+
+using Argv = std::span<char*>;
+
+/// Thrown for --help and --version.
+struct TextRequested {
+  std::string text;
+};
+
+struct CommonArguments {
+  Options options;
+  /// Not empty if there were too few arguments.
+  std::string usage;
+};
+
+struct RunArguments : CommonArguments {
+  std::string engine;
+  std::string scale;
+  std::string level = "2";
+  std::optional<std::string> seed;
+  std::string verify = "auto";
+  std::optional<std::string> timeout;
+};
+
+struct CreateArguments : CommonArguments {
+  std::string puzzle;
+  std::string scale;
+  std::string level = "3";
+  std::optional<std::string> seed;
+};
+
+struct ExecuteArguments : CommonArguments {
+  std::string engine;
+  std::string level = "3";
+  std::optional<std::string> timeout;
+};
+
+struct CompareArguments : CommonArguments {
+  /// [INPUT] EXPECTED GOT [LOG_LEVEL]: only the first file's contents tell which.
+  std::vector<std::string> words;
+  bool strict = false;
+};
+
+struct BenchArguments {
+  std::vector<std::string> engines;
+  std::vector<std::string> sizes;
+  std::string warmup = "1";
+  std::string repeats = "5";
+  std::optional<std::string> seed;
+  std::string verify = "auto";
+  std::string format = "table";
+};
+
+struct PuzzlerArguments : CommonArguments {
+  std::string command;
+  std::string level = "2";
+  std::optional<std::string> timeout;
+  BenchArguments bench;
+};
+
+RunArguments parse_run(Argv argv);
+CreateArguments parse_create(Argv argv);
+ExecuteArguments parse_execute(Argv argv);
+CompareArguments parse_compare(Argv argv);
+PuzzlerArguments parse_puzzler(Argv argv);
+
+}  // namespace puzzler::cli

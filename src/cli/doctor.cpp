@@ -1,0 +1,60 @@
+// `puzzler doctor`. Every driver call is made in a child process, so that a driver which hangs or
+// crashes is a finding, and the other devices are still tested.
+#include "ocl/doctor.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/program.hpp"
+#include "cli/report.hpp"
+#include "core/text.hpp"
+#include "core/trace.hpp"
+
+namespace puzzler::cli {
+namespace {
+
+constexpr double default_timeout_seconds = 30;
+
+void survey(const Post& post) {
+  const Stage stage("asking the drivers for their devices");
+  const std::vector<ocl::Hardware> devices = ocl::find_hardware();
+  Json found{{"devices", Json::array()}, {"advice", ""}, {"faults", 0}};
+  for (const ocl::Hardware& hardware : devices) {
+    found["devices"].push_back(
+        fmt::format("{}  {}  {}", hardware.index(), hardware.type(), hardware.info.name));
+  }
+  for (const ocl::Diagnosis& diagnosis : ocl::diagnose(devices)) {
+    found["advice"].get_ref<std::string&>() +=
+        fmt::format("{}: {}\n  Fix: {}\n", diagnosis.is_fault ? "Problem" : "Note",
+                    diagnosis.problem, diagnosis.fix);
+    if (diagnosis.is_fault) found["faults"] = found["faults"].get<int>() + 1;
+  }
+  post(to_text(found));
+}
+
+void test_device(std::size_t position, const Post& post) {
+  Stage stage("building and running the test kernel");
+  ocl::run_self_test(ocl::find_hardware().at(position));
+  post(format_seconds(stage.end()));
+}
+
+}  // namespace
+
+void doctor_command(const PuzzlerArguments& arguments) {
+  const double timeout = parse_timeout(arguments.timeout).value_or(default_timeout_seconds);
+  const Supervised listing = supervise(survey, timeout);
+  rethrow(listing);
+  const Json found = Json::parse(listing.post);
+
+  int faults = found["faults"];
+  for (std::size_t i = 0; i < found["devices"].size(); ++i) {
+    const Supervised test = supervise([i](const Post& post) { test_device(i, post); }, timeout);
+    if (test.interrupt != 0) rethrow(test);
+    if (test.failure) ++faults;
+    results().write(fmt::format("{}\n  {}\n", plain(found["devices"][i]),
+                                test.failure ? fmt::format("FAILED: {}", test.failure->what())
+                                             : "ok: built and ran a test kernel in " + test.post));
+  }
+  results().write(plain(found["advice"]));
+  if (faults > 0) fail(ErrorKind::device, "found {} problem{}", faults, faults == 1 ? "" : "s");
+}
+
+}  // namespace puzzler::cli

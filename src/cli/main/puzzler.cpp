@@ -1,0 +1,24 @@
+#include "cli/commands.hpp"
+#include "cli/listings.hpp"
+#include "cli/program.hpp"
+
+namespace puzzler::cli {
+namespace {
+
+void dispatch(const PuzzlerArguments& arguments) {
+  stop_for_usage(arguments);
+  apply_log_level(arguments.level);
+  if (arguments.command == "devices") return devices_command(arguments);
+  if (arguments.command == "doctor") return doctor_command(arguments);
+  if (arguments.command == "bench") return bench_command(arguments);
+  apply(arguments.options);
+  results().write(full_listing());
+}
+
+}  // namespace
+}  // namespace puzzler::cli
+
+int main(int argc, char** argv) {
+  using namespace puzzler::cli;
+  return run_program("puzzler", [&] { dispatch(parse_puzzler(Argv(argv, argc))); });
+}

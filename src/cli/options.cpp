@@ -1,0 +1,116 @@
+#include "cli/options.hpp"
+
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+#include <random>
+
+#include "core/document.hpp"
+#include "core/log.hpp"
+#include "core/settings.hpp"
+#include "core/text.hpp"
+#include "core/trace.hpp"
+#include "ocl/selection.hpp"
+
+namespace puzzler::cli {
+namespace {
+
+constexpr int max_threads = 1024;
+
+std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::string device_choice(const Options& options) {
+  if (!options.device.empty()) return options.device;
+  if (variable("HPCE_SELECT_PLATFORM").empty() && variable("HPCE_SELECT_DEVICE").empty())
+    return "auto";
+  const auto index = [](const char* name) {
+    try {
+      return variable(name).empty() ? 0 : parse_integer(variable(name), name, 0, INT32_MAX);
+    } catch (const Error& error) {
+      fail(ErrorKind::usage, "{}.{}", error.what(), ocl::list_devices(ocl::find_hardware()));
+    }
+  };
+  return fmt::format("{}:{}", index("HPCE_SELECT_PLATFORM"), index("HPCE_SELECT_DEVICE"));
+}
+
+std::string kernel_folder(const Options& options) {
+  const bool ours = !options.kernel_dir.empty();
+  std::string folder = ours ? options.kernel_dir : variable("HPCE_CL_SRC_DIR");
+  std::error_code unreadable;
+  if (!folder.empty() && !std::filesystem::is_directory(folder, unreadable)) {
+    fail(ErrorKind::usage, "{} is {}, which is not a folder",
+         ours ? "PUZZLER_KERNEL_DIR (--kernel-dir)" : "HPCE_CL_SRC_DIR", quote(folder));
+  }
+  return folder;
+}
+
+std::string cache_folder(const Options& options) {
+  if (!options.cache_dir.empty()) return options.cache_dir == "none" ? "" : options.cache_dir;
+  if (!variable("XDG_CACHE_HOME").empty()) return variable("XDG_CACHE_HOME") + "/puzzler";
+  return variable("HOME").empty() ? "" : variable("HOME") + "/.cache/puzzler";
+}
+
+}  // namespace
+
+void apply(const Options& options) {
+  Settings chosen{.device = device_choice(options),
+                  .debug = parse_debug_mode(options.debug),
+                  .limits = parse_limits(options.limits),
+                  .kernel_folder = kernel_folder(options),
+                  .cache_folder = cache_folder(options)};
+  if (!options.threads.empty()) {
+    chosen.threads = static_cast<int>(
+        parse_integer(options.threads, "PUZZLER_THREADS (--threads)", 1, max_threads));
+  }
+  ocl::parse_device_choice(chosen.device);
+  configure(std::move(chosen));
+  if (!options.trace.empty()) start_trace(options.trace);
+  for (const std::string& plugin : options.plugins) load_plugin(plugin);
+}
+
+std::string repeat_flags(const Options& options) {
+  std::string flags;
+  const auto add = [&](std::string_view flag, const std::string& value) {
+    if (!value.empty()) flags += fmt::format(" --{}={}", flag, shell_word(value));
+  };
+  add("device", settings().device == "auto" ? "" : settings().device);
+  add("threads", options.threads);
+  add("debug", options.debug);
+  add("limits", options.limits);
+  add("kernel-dir", settings().kernel_folder);
+  for (const std::string& plugin : options.plugins) add("plugin", plugin);
+  return flags;
+}
+
+void apply_log_level(const std::string& text) {
+  const std::int64_t level = parse_integer(text, "LOG_LEVEL", 0, INT64_MAX);
+  set_log_level(level >= static_cast<int>(LogLevel::debug) ? LogLevel::debug : LogLevel(level));
+}
+
+std::uint32_t parse_scale(const std::string& text) {
+  return parse_integer(text, "the size N", 1, max_scale);
+}
+
+std::uint32_t choose_seed(const std::optional<std::string>& flag) {
+  if (flag) return parse_integer(*flag, "--seed", INT32_MIN, UINT32_MAX);
+  if (const std::string course = variable("DT10_DET_SEED"); !course.empty()) {
+    return parse_integer(course, "DT10_DET_SEED", INT32_MIN, INT32_MAX);
+  }
+  return std::random_device()() & INT32_MAX;  // So that DT10_DET_SEED can repeat it.
+}
+
+std::optional<double> parse_timeout(const std::optional<std::string>& flag) {
+  if (!flag) return std::nullopt;
+  double seconds = 0;
+  const char* const last = flag->data() + flag->size();
+  const auto [end, status] = std::from_chars(flag->data(), last, seconds);
+  if (status != std::errc() || end != last || !(seconds > 0)) {
+    fail(ErrorKind::usage, "--timeout must be a positive number of seconds, not {}", quote(*flag));
+  }
+  return seconds;
+}
+
+}  // namespace puzzler::cli

@@ -1,0 +1,34 @@
+// The flags and variables that the programs share, as typed, and what they mean.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace puzzler::cli {
+
+struct Options {
+  std::string device;
+  std::string threads;
+  std::string debug;
+  std::string limits;
+  std::string trace;
+  std::string kernel_dir;
+  std::string cache_dir;
+  std::vector<std::string> plugins;
+};
+
+/// Checks the options, and puts them into effect. It may run a plugin's or a driver's code.
+void apply(const Options& options);
+
+/// The flags that reproduce the settings in effect, each after a space.
+std::string repeat_flags(const Options& options);
+
+void apply_log_level(const std::string& text);
+std::uint32_t parse_scale(const std::string& text);
+/// From --seed, else DT10_DET_SEED, else at random.
+std::uint32_t choose_seed(const std::optional<std::string>& flag);
+std::optional<double> parse_timeout(const std::optional<std::string>& flag);
+
+}  // namespace puzzler::cli
