@@ -1,0 +1,45 @@
+// The OpenCL engine's tables: the circle cut into arcs, and the columns and rows in their order
+// round it. kernels/random_projection.cl says how they are used.
+#pragma once
+
+#include "puzzles/random_projection/windows.hpp"
+
+namespace puzzler::random_projection {
+
+/// As the kernel declares it.
+struct Arc {
+  std::uint32_t start;
+  std::uint32_t width;
+  std::uint32_t first_edge;
+  std::uint32_t edge_count;
+  /// The windows that reach into the arc from before it.
+  std::uint32_t first_open;
+  std::uint32_t open_count;
+};
+
+struct Arcs {
+  List<Arc> arcs;
+  /// Twice the distance from the start of the arc, plus one where a window closes.
+  List<std::uint32_t> edges;
+  /// The low bytes of the windows' starts, in the order in which they close.
+  List<std::uint8_t> low_bytes;
+};
+
+/// No arc has more than `max_edges`, or is longer than half the circle.
+Arcs cut_arcs(const List<std::uint32_t>& starts, std::uint32_t max_edges);
+
+struct SortedColumns {
+  std::uint32_t count;
+  /// Ascending, twice over so that a run may wrap, and padded for reading four at a time.
+  List<std::uint32_t> offsets;
+  /// Entry b is the place of the first offset from b << shift on, also for two laps.
+  List<std::uint32_t> index;
+  std::uint32_t shift;
+};
+
+SortedColumns sort_columns(const List<std::uint8_t>& vector);
+
+/// The row numbers, nearly in the order of their points.
+List<std::uint32_t> order_rows(std::uint32_t n);
+
+}  // namespace puzzler::random_projection

@@ -1,0 +1,21 @@
+// The forecasts are fitted to the measurements in docs/performance.md.
+#include <cmath>
+
+#include "puzzler/engine.hpp"
+#include "puzzles/random_projection/puzzle.hpp"
+
+namespace puzzler::random_projection {
+namespace {
+
+Forecast forecast(const Input& input) {
+  const double n = input.n;
+  return {.tbb_seconds = 5e-8 * std::pow(n, 4.0 / 3) + 5e-11 * n * n,
+          .opencl_cpu_seconds = 1.5e-9 * n * n,
+          .opencl_gpu_seconds = 2e-4 + 2e-8 * n + 1e-12 * n * n};
+}
+
+const Engine engine("random_projection.opt", "whichever of .tbb and .opencl will finish first",
+                    forecast);
+
+}  // namespace
+}  // namespace puzzler::random_projection

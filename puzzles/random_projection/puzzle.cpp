@@ -1,0 +1,96 @@
+// The definition: generator, reference and checks.
+#include "puzzles/random_projection/puzzle.hpp"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_reduce.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "puzzler/log.hpp"
+#include "puzzler/puzzle.hpp"
+
+namespace puzzler::random_projection {
+
+Draws draw(const Input& input) {
+  constexpr std::uint64_t draws_and_answer = 1 + 4 + 8;
+  require_memory(input.n, draws_and_answer, fmt::format("random_projection at n = {}", input.n));
+  Random random(input.seed);
+  Draws draws{List<std::uint8_t>(input.n), List<std::uint32_t>(input.n)};
+  for (std::uint8_t& value : draws.vector) value = random.next() % 2;
+  for (std::uint32_t& key : draws.keys) key = random.next();
+  return draws;
+}
+
+namespace {
+
+constexpr double seconds_per_entry = 0.5e-9;
+
+Input generate(std::uint32_t scale, Random& random) { return {scale, random.next()}; }
+
+/// What columns `first` up to `end` add to a row's total.
+std::uint64_t row_total(std::uint32_t n, const Draws& draws, std::uint64_t row, std::uint32_t first,
+                        std::uint32_t end) {
+  std::uint64_t total = 0;
+  for (std::uint32_t column = first; column < end; ++column) {
+    if (draws.vector[column] == 0) continue;
+    for (const std::uint32_t key : draws.keys) total += entry(n, key, row * n + column);
+  }
+  return total;
+}
+
+double row_seconds(const Input& input) { return std::pow(input.n, 2) / 2 * seconds_per_entry; }
+
+Output reference(const Input& input) {
+  const Draws draws = draw(input);
+  List<std::uint64_t> totals(input.n);
+  for (std::uint32_t row = 0; row < input.n; ++row) {
+    totals[row] = row_total(input.n, draws, row, 0, input.n);
+    report_progress(row + 1, input.n);
+  }
+  return {std::move(totals)};
+}
+
+void check_shape(const Input& input, const Output& output, Check& check) {
+  check.length("totals", input.n, output.totals.size());
+}
+
+/// As many as take a few seconds, but at least the first, the last and one between.
+std::uint32_t sampled_rows(const Input& input) {
+  return std::min(input.n,
+                  static_cast<std::uint32_t>(std::clamp(4 / row_seconds(input), 3.0, 64.0)));
+}
+
+void sample(const Input& input, const Output& got, Random& random, Check& check) {
+  if (input.n == 0) return;
+  std::set<std::uint32_t> rows{0, input.n - 1};
+  while (rows.size() < sampled_rows(input)) rows.insert(random.next() % input.n);
+
+  const Draws draws = draw(input);
+  for (const std::uint32_t row : rows) {
+    const std::uint64_t expected = tbb::parallel_reduce(
+        tbb::blocked_range<std::uint32_t>(0, input.n), std::uint64_t{0},
+        [&](const auto& columns, std::uint64_t sum) {
+          return sum + row_total(input.n, draws, row, columns.begin(), columns.end());
+        },
+        std::plus());
+    check.item("totals", row, expected, got.totals[row], expected == got.totals[row]);
+    report_progress(check.compared(), rows.size());
+  }
+}
+
+const Puzzle<Input, Output> puzzle({
+    .name = "random_projection",
+    .summary = "sum n sparse random projections of a 0/1 vector",
+    .year = 2017,
+    .generate = generate,
+    .reference = reference,
+    .reference_seconds = [](const Input& input) { return input.n * row_seconds(input); },
+    .check_shape = check_shape,
+    .sample = sample,
+    .sample_seconds = [](const Input& input) { return sampled_rows(input) * row_seconds(input); },
+});
+
+}  // namespace
+}  // namespace puzzler::random_projection
