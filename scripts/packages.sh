@@ -1,0 +1,34 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that puzzler needs, for the other scripts to source.
+
+build_packages=(g++ make libcli11-dev libfmt-dev libhwy-dev libtbb-dev libxxhash-dev
+  nlohmann-json3-dev ocl-icd-opencl-dev pocl-opencl-icd)
+test_packages=(gdb libgmock-dev libgtest-dev librapidcheck-dev oclgrind)
+lint_packages=(clang-format clang-tidy shellcheck)
+
+# Installs those of the named packages that are absent. Prints only to standard error.
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu, so these packages' equivalents are assumed: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing missing packages: ${missing[*]}" >&2
+  if (($(id -u) != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
