@@ -18,8 +18,9 @@ cl_int build(const ProgramHandle& program, const Hardware& hardware) {
   return clBuildProgram(program.get(), 1, &hardware.id, options_for(hardware), nullptr, nullptr);
 }
 
-ProgramHandle build_source(cl_context context, const Hardware& hardware, const std::string& path,
-                           const std::string& text) {
+ProgramHandle build_source(cl_context context, const Hardware& hardware,
+                           const KernelSource& source) {
+  const std::string text = source.with_prelude();
   const char* start = text.c_str();
   cl_int status = CL_SUCCESS;
   ProgramHandle program(clCreateProgramWithSource(context, 1, &start, nullptr, &status));
@@ -27,15 +28,16 @@ ProgramHandle build_source(cl_context context, const Hardware& hardware, const s
 
   status = build(program, hardware);
   if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) {
-    fail_call(status, "clBuildProgram", path);
+    fail_call(status, "clBuildProgram", source.path);
   }
-  const auto log = query<std::string>("clGetProgramBuildInfo", clGetProgramBuildInfo, program.get(),
-                                      hardware.id, CL_PROGRAM_BUILD_LOG);
+  const std::string log =
+      source.relocate(trim(query<std::string>("clGetProgramBuildInfo", clGetProgramBuildInfo,
+                                              program.get(), hardware.id, CL_PROGRAM_BUILD_LOG)));
   if (status != CL_SUCCESS) {
-    fail(ErrorKind::build, "{} does not compile for {}: clBuildProgram gave {}\n{}", path,
-         hardware.label(), status_name(status), trim(log));
+    fail(ErrorKind::build, "{} does not compile for {}: clBuildProgram gave {}\n{}", source.path,
+         hardware.label(), status_name(status), log);
   }
-  if (!trim(log).empty()) log_line(LogLevel::verbose, "building {}:\n{}", path, trim(log));
+  if (!log.empty()) log_line(LogLevel::verbose, "building {}:\n{}", source.path, log);
   return program;
 }
 
@@ -78,10 +80,9 @@ bool can_cache(const Hardware& hardware, const KernelSource& source) {
 }  // namespace
 
 Compiled compile(cl_context context, const Hardware& hardware, const KernelSource& source) {
-  const std::string text = source.with_prelude();
   const bool cached = can_cache(hardware, source);
   const std::filesystem::path entry =
-      cache_path(settings().cache_folder, hardware, text, options_for(hardware));
+      cache_path(settings().cache_folder, hardware, source.with_prelude(), options_for(hardware));
 
   if (std::optional<CachedProgram> saved = cached ? load_program(entry) : std::nullopt) {
     if (ProgramHandle program = build_binary(context, hardware, saved->binary)) {
@@ -90,7 +91,7 @@ Compiled compile(cl_context context, const Hardware& hardware, const KernelSourc
     }
   }
 
-  Compiled compiled{build_source(context, hardware, source.path, text), {}};
+  Compiled compiled{build_source(context, hardware, source), {}};
   compiled.signatures = read_signatures(compiled.program.get());
   log_line(LogLevel::verbose, "built {} from source", source.path);
   if (cached) {

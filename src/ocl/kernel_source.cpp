@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <filesystem>
 #include <map>
 #include <vector>
@@ -66,6 +67,23 @@ std::string KernelSource::with_prelude() const {
     literal += c == '\n' ? ' ' : c;
   }
   return fmt::format("{}#line 1 \"{}\"\n{}", embedded_source("prelude.cl").text, literal, text);
+}
+
+std::string KernelSource::relocate(std::string_view log) const {
+  constexpr std::string_view nvidia_name = "<kernel>:";
+  const std::string prelude = embedded_source("prelude.cl").text;
+  const auto added_lines = std::count(prelude.begin(), prelude.end(), '\n') + 1;
+  std::string fixed;
+  for (std::size_t at = 0; (at = log.find(nvidia_name)) != std::string_view::npos;) {
+    fixed += log.substr(0, at);
+    log.remove_prefix(at + nvidia_name.size());
+    std::ptrdiff_t number = 0;
+    log.remove_prefix(std::from_chars(log.data(), log.data() + log.size(), number).ptr -
+                      log.data());
+    fixed += number > added_lines ? fmt::format("{}:{}", path, number - added_lines)
+                                  : fmt::format("puzzler's prelude:{}", number);
+  }
+  return fixed += log;
 }
 
 std::string_view KernelSource::line(std::size_t number) const {

@@ -13,6 +13,8 @@ struct KernelSource {
 
   /// The text after the prelude, with the compiler told the true file name and line numbers.
   [[nodiscard]] std::string with_prelude() const;
+  /// A build log with the true file name and line numbers, where the compiler ignored being told.
+  [[nodiscard]] std::string relocate(std::string_view log) const;
   /// Line `number`, counting from 1, or "".
   [[nodiscard]] std::string_view line(std::size_t number) const;
   /// A built-in that `kernel` calls, such as get_global_id, whose value splitting would change.
