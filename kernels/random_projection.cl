@@ -11,37 +11,67 @@
 typedef struct {
   uint start;
   uint width;
-  uint first_edge;
-  uint edge_count;
-  uint first_open;
-  uint open_count;
+  uint first_window;
+  uint already_open;
+  uint opening;
+  uint closing;
 } Arc;
 
+// Rows of the table start in different banks, or points with one low byte would all collide.
+#define TABLE_STRIDE 258
 // Added to a segment number that is only a lower bound, since its bucket has several edges.
 #define CROWDED 128
 
-// Row s is for the points after s edges. The arc's end counts as one more edge, followed by a row
-// of zeroes, which lets a point outside the arc be clamped to the end instead of tested for.
-void fill_table(Arc arc, global const uint* edges, global const uchar* low_bytes,
-                local ushort* table) {
-  for (uint x = get_local_id(0); x < 256; x += get_local_size(0)) {
-    uint f = 0;
-    for (uint w = 0; w < arc.open_count; ++w) {
-      f += (arc.start + x - low_bytes[arc.first_open + w]) & 255;
+uint edge_count(Arc arc) { return arc.opening + arc.closing; }
+
+// Merges the openings and the closings. An edge is stored as twice its distance into the arc, plus
+// one for a closing.
+void list_edges(Arc arc, global const uint* windows, uint window_width, local uint* edges) {
+  global const uint* opening = windows + arc.already_open;
+  for (uint e = get_local_id(0); e < edge_count(arc); e += get_local_size(0)) {
+    const bool closes = e >= arc.opening;
+    const uint own_place = closes ? e - arc.opening : e;
+    const uint edge =
+        ((closes ? windows[own_place] + window_width : opening[own_place]) - arc.start) * 2 +
+        closes;
+
+    global const uint* others = closes ? opening : windows;
+    const uint other_count = closes ? arc.opening : arc.closing;
+    const uint to_distance = (closes ? 0 : window_width) - arc.start;
+    uint earlier = 0;
+    for (uint stride = CROWDED / 2; stride > 0; stride /= 2) {
+      const uint more = earlier + stride;
+      if (more <= other_count && (others[more - 1] + to_distance) * 2 + !closes < edge)
+        earlier = more;
     }
-    table[x] = f;
-    for (uint e = 0; e < arc.edge_count; ++e) {
-      const uint edge = edges[arc.first_edge + e];
-      const uint value = (x - (edge >> 1)) & 255;
-      f += (edge & 1) != 0 ? -value : value;
-      table[(e + 1) * 256 + x] = f;
-    }
-    table[(arc.edge_count + 1) * 256 + x] = 0;
+    edges[own_place + earlier] = edge;
   }
 }
 
+// Row s is for the points after s edges. The arc's end is followed by a row of zeroes, which lets a
+// point outside the arc be clamped to the end instead of tested for.
+void fill_table(Arc arc, global const uint* windows, local const uint* edges, local ushort* table) {
+  for (uint x = get_local_id(0); x < 256; x += get_local_size(0)) {
+    uint f = 0;
+    for (uint w = 0; w < arc.already_open; ++w) f += (arc.start + x - windows[w]) & 255;
+    table[x] = f;
+    for (uint e = 0; e < edge_count(arc); ++e) {
+      const uint value = (x - (edges[e] >> 1)) & 255;
+      f += (edges[e] & 1) != 0 ? -value : value;
+      table[(e + 1) * TABLE_STRIDE + x] = f;
+    }
+    table[(edge_count(arc) + 1) * TABLE_STRIDE + x] = 0;
+  }
+}
+
+// Where segment s ends. The one that begins at the arc's end never does.
+uint segment_end(Arc arc, local const uint* edges, uint s) {
+  if (s < edge_count(arc)) return edges[s] >> 1;
+  return s == edge_count(arc) ? arc.width : UINT_MAX;
+}
+
 // A bucket's entry is biased so that adding x carries into the segment number at its one edge.
-void fill_buckets(Arc arc, local const uint* bounds, uint shift, local uint* buckets) {
+void fill_buckets(Arc arc, local const uint* edges, uint shift, local uint* buckets) {
   const uint count = (arc.width >> shift) + 1;
   const uint share = (count + get_local_size(0) - 1) / get_local_size(0);
   const uint first = get_local_id(0) * share;
@@ -50,43 +80,42 @@ void fill_buckets(Arc arc, local const uint* bounds, uint shift, local uint* buc
 
   uint segment = 0;
   for (uint stride = CROWDED / 2; stride > 0; stride /= 2) {
-    if (bounds[min(segment + stride - 1, arc.edge_count)] < first << shift) segment += stride;
+    if (segment_end(arc, edges, segment + stride - 1) < first << shift) segment += stride;
   }
+  uint edge = segment_end(arc, edges, segment);
   for (uint bucket = first; bucket < end; ++bucket) {
-    uint next = segment;
-    while (next <= arc.edge_count && bounds[next] >> shift == bucket) ++next;
-    uint entry = (segment - bucket) << shift;
-    if (next == segment + 1) entry += ((bucket + 1) << shift) - bounds[segment];
-    if (next > segment + 1) entry += (uint)CROWDED << shift;
+    const uint flat = (segment - bucket) << shift;
+    uint entry = flat;
+    for (uint inside = 0; edge >> shift == bucket; ++inside) {
+      entry = flat + (inside == 0 ? ((bucket + 1) << shift) - edge : (uint)CROWDED << shift);
+      edge = segment_end(arc, edges, ++segment);
+    }
     buckets[bucket] = entry;
-    segment = next;
   }
 }
 
-uint settle(uint segment, uint x, local const uint* bounds, uint edge_count) {
+uint settle(Arc arc, local const uint* edges, uint segment, uint x) {
   if (segment < CROWDED) return segment;
   segment -= CROWDED;
-  while (segment <= edge_count && bounds[segment] <= x) ++segment;
+  while (segment_end(arc, edges, segment) <= x) ++segment;
   return segment;
 }
 
 // Dimension 0 has a group for each arc, and dimension 1 for each slice of the rows. `sums` holds
 // the rows' low words and then their high words, since OpenCL 1.2 promises only 32-bit atomics.
-kernel void project_arc(LaunchRange range, global const Arc* arcs, global const uint* edges,
-                        global const uchar* low_bytes, global const uint4* columns,
-                        uint column_count, global const uint* column_index, uint column_shift,
-                        global const uint* rows, uint row_count, uint slice_rows, uint row_step,
-                        local uint* bounds, local uint* buckets, uint bucket_bits,
-                        local ushort* table, global uint* sums) {
+kernel void project_arc(LaunchRange range, global const Arc* arcs, global const uint* windows,
+                        uint window_width, global const uint4* columns, uint column_count,
+                        global const uint* column_index, uint column_shift, global const uint* rows,
+                        uint row_count, uint slice_rows, uint row_step, local uint* edges,
+                        local uint* buckets, uint bucket_bits, local ushort* table,
+                        global uint* sums) {
   const Arc arc = arcs[group_index(range, 0)];
   const uint shift = max(32 - clz(arc.width), bucket_bits) - bucket_bits;
 
-  for (uint e = get_local_id(0); e <= arc.edge_count; e += get_local_size(0)) {
-    bounds[e] = e < arc.edge_count ? edges[arc.first_edge + e] >> 1 : arc.width;
-  }
-  fill_table(arc, edges, low_bytes, table);
+  list_edges(arc, windows + arc.first_window, window_width, edges);
   barrier(CLK_LOCAL_MEM_FENCE);
-  fill_buckets(arc, bounds, shift, buckets);
+  fill_table(arc, windows + arc.first_window, edges, table);
+  fill_buckets(arc, edges, shift, buckets);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const uint first_row = group_index(range, 1) * slice_rows;
@@ -108,12 +137,12 @@ kernel void project_arc(LaunchRange range, global const Arc* arcs, global const 
       const uint4 b = x >> shift;
       uint4 s = ((uint4)(buckets[b.x], buckets[b.y], buckets[b.z], buckets[b.w]) + x) >> shift;
       if ((s.x | s.y | s.z | s.w) >= CROWDED) {
-        s.x = settle(s.x, x.x, bounds, arc.edge_count);
-        s.y = settle(s.y, x.y, bounds, arc.edge_count);
-        s.z = settle(s.z, x.z, bounds, arc.edge_count);
-        s.w = settle(s.w, x.w, bounds, arc.edge_count);
+        s.x = settle(arc, edges, s.x, x.x);
+        s.y = settle(arc, edges, s.y, x.y);
+        s.z = settle(arc, edges, s.z, x.z);
+        s.w = settle(arc, edges, s.w, x.w);
       }
-      const uint4 place = s * 256 + (x & 255);
+      const uint4 place = s * TABLE_STRIDE + (x & 255);
       sum += table[place.x] + table[place.y] + table[place.z] + table[place.w];
     }
     if (atomic_add(&sums[row], sum) > UINT_MAX - sum) atomic_inc(&sums[row_count + row]);

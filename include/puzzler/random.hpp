@@ -1,34 +1,38 @@
 // The random stream that puzzles are defined by.
 #pragma once
 
-#include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstdint>
-#include <random>
+#include <span>
 
 namespace puzzler {
 
-/// MT19937, with real draws that are the same under every standard library.
+/// The outputs of std::mt19937, made a vectorised block at a time: some puzzles draw billions, and
+/// others draw inside the timed solve. Real draws are the same under every standard library.
 class Random {
  public:
-  explicit Random(std::uint32_t seed) : twister_(seed) {}
+  explicit Random(std::uint32_t seed);
 
-  std::uint32_t next() { return twister_(); }
-
-  /// Uniform on [0, 1), from two outputs.
-  double real() {
-    const double low = next();
-    const double high = next();
-    return std::min((low + high * 0x1p32) * 0x1p-64, 1 - 0x1p-53);
+  std::uint32_t next() {
+    if (used_ == outputs_.size()) refill();
+    return outputs_[used_++];
   }
 
+  /// The same as calling next() for each, but faster.
+  void fill(std::span<std::uint32_t> values);
+
+  /// Uniform on [0, 1), from two outputs.
+  double real();
+
  private:
-  // std::mt19937 but for the word type, which there is 64 bits wide and refills half as fast.
-  using Std = std::mt19937;
-  std::mersenne_twister_engine<std::uint32_t, Std::word_size, Std::state_size, Std::shift_size,
-                               Std::mask_bits, Std::xor_mask, Std::tempering_u, Std::tempering_d,
-                               Std::tempering_s, Std::tempering_b, Std::tempering_t,
-                               Std::tempering_c, Std::tempering_l, Std::initialization_multiplier>
-      twister_;
+  static constexpr std::size_t words = 624;
+
+  void refill();
+
+  std::array<std::uint32_t, words> state_;
+  std::array<std::uint32_t, words> outputs_;
+  std::size_t used_ = words;
 };
 
 }  // namespace puzzler

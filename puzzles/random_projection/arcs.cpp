@@ -1,50 +1,47 @@
 #include "puzzles/random_projection/arcs.hpp"
 
 #include <bit>
-#include <functional>
 
 #include "puzzles/shared/radix_sort.hpp"
 
 namespace puzzler::random_projection {
 
 Arcs cut_arcs(const List<std::uint32_t>& starts, std::uint32_t max_edges) {
-  const std::size_t n = starts.size();
+  const auto n = static_cast<std::uint32_t>(starts.size());
   const std::uint64_t width = window_width(n);
-  const std::size_t wrapped =
-      starts.end() - std::lower_bound(starts.begin(), starts.end(), circle - width);
-
-  // Windows close in the order they open. Those that wrap past zero are open from the beginning.
-  List<std::uint64_t> closes(n + 1);
-  Arcs cut{{}, List<std::uint32_t>(2 * n), List<std::uint8_t>(wrapped + n)};
-  for (std::size_t i = 0; i < wrapped + n; ++i) {
-    const std::uint32_t start = starts[i < wrapped ? n - wrapped + i : i - wrapped];
-    cut.low_bytes[i] = static_cast<std::uint8_t>(start);
-    if (i < n) closes[i] = (start + width) % circle;
-  }
-  closes[n] = circle;
+  Arcs cut{{}, {std::lower_bound(starts.begin(), starts.end(), circle - width), starts.end()}};
+  const auto wrapped = static_cast<std::uint32_t>(cut.windows.size());
+  cut.windows.insert(cut.windows.end(), starts.begin(), starts.end());
+  const auto opens = [&](std::uint32_t i) { return i < n ? starts[i] : circle; };
+  const auto closes = [&](std::uint32_t i) {
+    return i < n ? (cut.windows[i] + width) % circle : circle;
+  };
 
   std::uint32_t opened = 0;
   std::uint32_t closed = 0;
   for (std::uint64_t start = 0; start < circle;) {
-    Arc arc{static_cast<std::uint32_t>(start),
-            0,
-            opened + closed,
-            0,
-            closed,
-            static_cast<std::uint32_t>(wrapped + opened - closed)};
-    std::uint64_t end = std::min(circle, start + circle / 2);
-    for (;; ++arc.edge_count) {
-      const std::uint64_t opening = opened < n ? starts[opened] : circle;
-      const std::uint64_t next = std::min(opening, closes[closed]);
-      if (arc.edge_count == max_edges) end = std::min(end, next);
-      if (next >= end) break;
-      const auto is_close = static_cast<std::uint32_t>(closes[closed] < opening);
-      cut.edges[opened + closed] = static_cast<std::uint32_t>(next - start) * 2 + is_close;
-      closed += is_close;
-      opened += 1 - is_close;
+    // Find how many of the next max_edges edges are openings, without merging the two lists.
+    std::uint32_t opening = 0;
+    for (std::uint32_t stride = std::bit_floor(max_edges); stride > 0; stride /= 2) {
+      const std::uint32_t more = opening + stride;
+      if (more <= max_edges && opens(opened + more - 1) <= closes(closed + max_edges - more))
+        opening = more;
     }
-    arc.width = static_cast<std::uint32_t>(end - start);
-    if (arc.width > 0) cut.arcs.push_back(arc);
+    std::uint32_t closing = max_edges - opening;
+    const std::uint64_t end =
+        std::min({opens(opened + opening), closes(closed + closing), start + circle / 2});
+    if (end == start) {  // A pile of edges at one point is taken up by the next arc's first row.
+      opened += opening;
+      closed += closing;
+      continue;
+    }
+    while (opening > 0 && opens(opened + opening - 1) >= end) --opening;
+    while (closing > 0 && closes(closed + closing - 1) >= end) --closing;
+
+    cut.arcs.push_back({static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end - start),
+                        closed, wrapped + opened - closed, opening, closing});
+    opened += opening;
+    closed += closing;
     start = end;
   }
   return cut;
@@ -52,7 +49,7 @@ Arcs cut_arcs(const List<std::uint32_t>& starts, std::uint32_t max_edges) {
 
 SortedColumns sort_columns(const List<std::uint8_t>& vector) {
   List<std::uint32_t> offsets = column_offsets(vector);
-  radix_sort(offsets, 32, std::identity());
+  sort_scattered(offsets);
   const auto count = static_cast<std::uint32_t>(offsets.size());
 
   const unsigned bits = std::bit_width(count) + 1;

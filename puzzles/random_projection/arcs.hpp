@@ -6,23 +6,21 @@
 
 namespace puzzler::random_projection {
 
-/// As the kernel declares it.
+/// As the kernel declares it. Windows close in the order they open, so those that matter to an arc
+/// are consecutive: first the ones already open at its start, then the ones that open inside it.
 struct Arc {
   std::uint32_t start;
   std::uint32_t width;
-  std::uint32_t first_edge;
-  std::uint32_t edge_count;
-  /// The windows that reach into the arc from before it.
-  std::uint32_t first_open;
-  std::uint32_t open_count;
+  std::uint32_t first_window;
+  std::uint32_t already_open;
+  std::uint32_t opening;
+  std::uint32_t closing;
 };
 
 struct Arcs {
   List<Arc> arcs;
-  /// Twice the distance from the start of the arc, plus one where a window closes.
-  List<std::uint32_t> edges;
-  /// The low bytes of the windows' starts, in the order in which they close.
-  List<std::uint8_t> low_bytes;
+  /// The windows' starts, preceded by a copy of those that wrap past zero.
+  List<std::uint32_t> windows;
 };
 
 /// No arc has more than `max_edges`, or is longer than half the circle.

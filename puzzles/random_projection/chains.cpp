@@ -9,9 +9,9 @@ namespace puzzler::random_projection {
 namespace {
 
 // Measured costs, in cycles.
-constexpr double per_edge = 2.0;
-constexpr double per_visit = 55;
-constexpr double per_link = 0.2;
+constexpr double per_edge = 3.5;
+constexpr double per_visit = 60;
+constexpr double per_link = 0.25;
 
 double visit_cycles(std::uint32_t n, const Chains& chains) {
   return n / 2.0 * chains.count * (per_visit + per_link * (chains.length + 4));

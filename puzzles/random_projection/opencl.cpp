@@ -13,6 +13,7 @@ namespace puzzler::random_projection {
 namespace {
 
 constexpr const char* kernel = "project_arc";
+constexpr std::uint32_t table_stride = 258;  // As in the kernel.
 
 /// How a work-group's local memory is divided.
 struct Layout {
@@ -26,7 +27,7 @@ Layout fit_layout(std::uint64_t local_bytes) {
   const std::uint32_t bucket_bits = std::max(8, static_cast<int>(std::bit_width(bytes / 20)) - 1);
   const std::uint64_t table_bytes = bytes - std::min<std::uint64_t>(bytes, 4U << bucket_bits);
   const std::uint64_t table_rows =
-      table_bytes / (256 * sizeof(std::uint16_t) + sizeof(std::uint32_t));
+      table_bytes / (table_stride * sizeof(std::uint16_t) + sizeof(std::uint32_t));
   return {bucket_bits, static_cast<std::uint32_t>(std::max<std::uint64_t>(table_rows, 3) - 2)};
 }
 
@@ -49,12 +50,12 @@ void solve_shard(const Tables& tables, Device& device, Shard& shard, List<std::u
   std::optional<Part> part = shard.next();
   if (!part) return;
   const auto arcs = device.upload("arcs", tables.arcs.arcs, Access::read_only);
-  const auto edges = device.upload("edges", tables.arcs.edges, Access::read_only);
-  const auto low_bytes = device.upload("low bytes", tables.arcs.low_bytes, Access::read_only);
+  const auto windows = device.upload("windows", tables.arcs.windows, Access::read_only);
   const auto columns = device.upload("columns", tables.columns.offsets, Access::read_only);
   const auto index = device.upload("column index", tables.columns.index, Access::read_only);
   const std::uint64_t group = std::min<std::uint64_t>(256, device.max_group_size(kernel));
   const std::uint32_t row_step = column_step * static_cast<std::uint32_t>(totals.size());
+  const auto width = static_cast<std::uint32_t>(window_width(totals.size()));
   const Layout layout = tables.layout;
 
   for (; part; part = shard.next()) {
@@ -64,10 +65,10 @@ void solve_shard(const Tables& tables, Device& device, Shard& shard, List<std::u
     device.launch(
         kernel,
         Range(arcs.size() * group, (rows.size() + slice - 1) / slice).in_groups_of(group, 1), arcs,
-        edges, low_bytes, columns, tables.columns.count, index, tables.columns.shift,
+        windows, width, columns, tables.columns.count, index, tables.columns.shift,
         device.upload("rows", rows, Access::read_only), rows.size(), slice, row_step,
-        Local<std::uint32_t>(layout.max_edges + 1), Local<std::uint32_t>(1U << layout.bucket_bits),
-        layout.bucket_bits, Local<std::uint16_t>((layout.max_edges + 2) * 256), sums);
+        Local<std::uint32_t>(layout.max_edges), Local<std::uint32_t>(1U << layout.bucket_bits),
+        layout.bucket_bits, Local<std::uint16_t>((layout.max_edges + 2) * table_stride), sums);
     const List<std::uint32_t> halves = sums.download();
     for (std::size_t i = 0; i < rows.size(); ++i) {
       totals[rows[i]] = halves[i] | std::uint64_t{halves[rows.size() + i]} << 32;

@@ -18,14 +18,16 @@ Draws draw(const Input& input) {
   require_memory(input.n, draws_and_answer, fmt::format("random_projection at n = {}", input.n));
   Random random(input.seed);
   Draws draws{List<std::uint8_t>(input.n), List<std::uint32_t>(input.n)};
-  for (std::uint8_t& value : draws.vector) value = random.next() % 2;
-  for (std::uint32_t& key : draws.keys) key = random.next();
+  random.fill(draws.keys);
+  std::transform(draws.keys.begin(), draws.keys.end(), draws.vector.begin(),
+                 [](std::uint32_t output) { return output % 2; });
+  random.fill(draws.keys);
   return draws;
 }
 
 namespace {
 
-constexpr double seconds_per_entry = 0.5e-9;
+constexpr double seconds_per_entry = 1e-9;
 
 Input generate(std::uint32_t scale, Random& random) { return {scale, random.next()}; }
 

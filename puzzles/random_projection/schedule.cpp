@@ -40,7 +40,7 @@ List<Edge> list_edges(const List<std::uint32_t>& starts, const Chains& chains) {
 VisitLister::VisitLister(std::uint32_t n, const List<std::uint32_t>& columns, const Chains& chains)
     : row_step_(column_step * n), chains_(chains), offsets_(columns) {
   const std::uint32_t step = chains.step;
-  radix_sort(offsets_, 32, std::identity());
+  sort_scattered(offsets_);
   radix_sort(offsets_, std::bit_width(sweep_count - 1),
              [step](std::uint32_t offset) { return offset % step % sweep_count; });
   slots_.reserve(offsets_.size());

@@ -30,8 +30,8 @@ struct Visit {
   std::uint32_t chain_and_slot;
 };
 
-/// In words; the widest vector there is. Tables and rows of sums have this much padding.
-inline constexpr std::size_t vector_padding = 64;
+/// In words; the widest vector used. Tables and rows of sums have this much padding.
+inline constexpr std::size_t vector_padding = 16;
 
 /// One pass through the phases.
 class Sweep {

@@ -1,7 +1,6 @@
 #include "puzzles/random_projection/windows.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "puzzler/error.hpp"
 #include "puzzles/shared/radix_sort.hpp"
@@ -17,7 +16,7 @@ List<std::uint32_t> window_starts(const List<std::uint32_t>& keys) {
   List<std::uint32_t> starts(n);
   std::transform(keys.begin(), keys.end(), starts.begin(),
                  [](std::uint32_t key) { return 0U - (1664525U * key + 1013904223U); });
-  radix_sort(starts, 32, std::identity());
+  sort_scattered(starts);
 
   constexpr std::size_t most_overlapping = 0xffff / 255;
   if (n <= most_overlapping) return starts;

@@ -40,4 +40,14 @@ void radix_sort(List<T>& items, unsigned key_bits, Key key) {
   if (radix_sort<T>(items, spare, key_bits, key).data() != items.data()) items.swap(spare);
 }
 
+/// For values spread evenly over 32 bits: the top 22 nearly order them, and insertion finishes.
+inline void sort_scattered(List<std::uint32_t>& values) {
+  const unsigned skipped = values.size() < (1U << 20) ? 10 : 0;
+  radix_sort(values, 32 - skipped, [skipped](std::uint32_t value) { return value >> skipped; });
+  for (auto at = values.begin(); (at = std::is_sorted_until(at, values.end())) != values.end();) {
+    for (auto back = at; back != values.begin() && back[-1] > *back; --back)
+      std::iter_swap(back - 1, back);
+  }
+}
+
 }  // namespace puzzler
