@@ -1,0 +1,138 @@
+// What a student is told about each engine in examples/mistakes.
+#include "tests/support/shell.hpp"
+
+namespace puzzler::test {
+namespace {
+
+/// `outcome` is the verdict and the error's kind.
+void expect_told(const std::string& arguments, const std::string& outcome,
+                 std::initializer_list<std::string> parts) {
+  const Result result =
+      shell("run_puzzle --plugin \"$MISTAKES\" --seed 1 --json random_projection." + arguments);
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(json_at(result.out, "/verdict") + " " + json_at(result.out, "/error/kind"), outcome)
+      << result.err;
+  EXPECT_TRUE(contains_all(json_at(result.out, "/error/message"), parts));
+  EXPECT_TRUE(contains_all(result.err, parts));
+}
+
+TEST(Mistake, WritePastEnd) {
+  expect_told("write_past_end 20 --debug", "wrong debug",
+              {"kernel 'write_past_end' wrote past the end of buffer 'totals'", "totals[20]"});
+}
+
+TEST(Mistake, ReadPastEnd) {
+  expect_told("read_past_end 9 --debug=deep", "wrong debug",
+              {"Invalid read of size 1", "9 times", "faulty.cl:", "vector[j]"});
+}
+
+TEST(Mistake, FarOverrun) {
+  expect_told("far_overrun 20", "error crash",
+              {"Segmentation fault",
+               "clEnqueueNDRangeKernel 'far_overrun' at examples/mistakes/kernels.cpp:"});
+  expect_told("far_overrun 9 --debug=deep", "wrong debug",
+              {"Invalid write of size 8", "a wild index"});
+}
+
+TEST(Mistake, WriteReadOnly) {
+  expect_told("write_read_only 20 --debug", "wrong debug",
+              {"read-only buffer 'vector'", "vector[19]"});
+}
+
+TEST(Mistake, BufferTooLarge) {
+  EXPECT_TRUE(
+      succeeds("PUZZLER_LIMITS=max_alloc=512K run_puzzle random_projection.buffer_too_large 200 "
+               "--plugin \"$MISTAKES\""));
+  expect_told("buffer_too_large 500 --limits max_alloc=512K", "error device_memory",
+              {"memory.cpp:", "'matrix' of 500 x 500 uint needs 1000000 bytes", "524288 bytes"});
+}
+
+TEST(Mistake, BuffersTogether) {
+  expect_told("buffers_together 200 --limits global_mem=2M", "error device_memory",
+              {"free of its 2.00 MiB", "156.25 KiB  buffer 'matrix'", "and 5 more"});
+}
+
+TEST(Mistake, SizeWraps) {
+  expect_told("size_wraps 32768", "error launch",
+              {"'matrix'", "has wrapped", "4 x 32768 x 32768 = 4294967296 becomes 0"});
+  expect_told("size_wraps 33000", "error launch", {"4356000000 becomes 61032704"});
+}
+
+TEST(Mistake, TransferPastBuffer) {
+  expect_told("transfer_past_buffer 10", "error transfer",
+              {"reading 80 elements", "'totals' (10 ulong"});
+}
+
+TEST(Mistake, TransferPastHost) {
+  expect_told("transfer_past_host 10", "error transfer", {"host array, which has 0"});
+}
+
+TEST(Mistake, MissingArgument) {
+  expect_told("missing_argument 10", "error launch",
+              {"takes 4 arguments but was given 3", "(uint n, "});
+}
+
+TEST(Mistake, FloatForUint) {
+  expect_told("float_for_uint 10", "error launch", {"argument 1 is the float 10", "`uint n`"});
+}
+
+TEST(Mistake, BadGroupSize) {
+  expect_told("bad_group_size 100", "error launch", {"64 does not divide the range 100"});
+}
+
+TEST(Mistake, TooMuchLocal) {
+  expect_told("too_much_local 5000 --limits local_mem=16K", "error launch",
+              {"needs 20000 bytes", "has 16384 bytes"});
+}
+
+TEST(Mistake, RowsLeftOut) {
+  expect_told("rows_left_out 21 --debug", "wrong debug",
+              {"5 of the 21 elements", "never written", "first at element 16"});
+}
+
+TEST(Mistake, SyntaxError) {
+  expect_told("syntax_error 10", "error build", {"syntax_error.cl:4:", "expected ';'"});
+}
+
+TEST(Mistake, Uninitialised) {
+  expect_told("uninitialised 9 --debug", "wrong mismatch",
+              {"9 of 9 values differ", "--debug=deep"});
+  expect_told("uninitialised 9 --debug=deep", "wrong debug",
+              {"Uninitialized value", "never zeroed"});
+}
+
+TEST(Mistake, Race) {
+  expect_told("race 9 --debug=deep", "wrong debug", {"data race", "share this total"});
+}
+
+TEST(Mistake, Endless) {
+  expect_told("endless 20 --device cpu --timeout 4", "timeout timeout",
+              {"time limit of 4 s", "clEnqueueNDRangeKernel 'endless'"});
+}
+
+/// The example engine `simple`, with one change to its kernel.
+std::string edited_simple(const Scratch& folder, const std::string& from, const std::string& to) {
+  std::string source = read_bytes("examples/simple.cl");
+  folder.write("simple.cl", source.replace(source.find(from), from.size(), to));
+  return "random_projection.simple --plugin \"$EXAMPLES\" --kernel-dir " + folder[""];
+}
+
+TEST(Mistake, UninitialisedPrivateAccumulator) {
+  const Scratch folder;
+  EXPECT_TRUE(
+      fails("run_puzzle " + edited_simple(folder, "total = 0;", "total;") + " 5 --debug=deep",
+            {"Uninitialized value", "totals[row] = total;"}));
+}
+
+TEST(Mistake, KernelPrintfDoesNotCorruptTheOutput) {
+  const Scratch folder;
+  const std::string engine =
+      edited_simple(folder, "totals[row] =", "printf(\"row %u\\n\", row); totals[row] =");
+  const Result result =
+      shell("execute_puzzle " + engine + " < tests/known/random_projection/gen-n5-s21.in");
+  EXPECT_EQ(result.out, read_bytes("tests/known/random_projection/gen-n5-s21.out"));
+  EXPECT_THAT(result.err, HasSubstr("row 4"));
+}
+
+}  // namespace
+}  // namespace puzzler::test

@@ -1,0 +1,58 @@
+#include "tests/plugin/toys.hpp"
+
+#include <cmath>
+
+#include "puzzler/engine.hpp"
+#include "puzzler/puzzle.hpp"
+
+namespace puzzler::toys {
+namespace {
+
+const Puzzle<Everything, Everything> echo({
+    .name = "echo",
+    .summary = "returns its input",
+    .year = 2016,
+    .generate =
+        [](std::uint32_t scale, Random& random) {
+          Everything input;
+          input.u32 = random.next();
+          input.bytes.assign(scale, 7);
+          return input;
+        },
+    .reference = [](const Everything& input) { return input; },
+    .reference_seconds = [](const Everything& /*input*/) { return 0.0; },
+});
+
+const Puzzle<Number, Number> halve({
+    .name = "halve",
+    .summary = "halves a number",
+    .min_scale = 7,
+    .generate = [](std::uint32_t scale, Random& /*random*/) { return Number{1.0 * scale}; },
+    .validate =
+        [](const Number& input) {
+          if (!(input.value >= 0)) fail(ErrorKind::input, "value is {}", input.value);
+        },
+    .reference = [](const Number& input) { return Number{input.value / 2}; },
+    .reference_seconds = [](const Number& input) { return input.value; },
+    .accept =
+        [](const Number& /*input*/, const Number& expected, const Number& got, Check& check) {
+          check.value("value", expected.value, got.value,
+                      std::abs(expected.value - got.value) < (check.strict() ? 0.01 : 1));
+        },
+});
+
+// A spreadsheet would take its name for a formula.
+const Puzzle<Number, Number> formula({
+    .name = "=sum",
+    .generate = [](std::uint32_t /*scale*/, Random& /*random*/) { return Number{}; },
+    .reference = [](const Number& input) { return input; },
+    .reference_seconds = [](const Number& /*input*/) { return 0.0; },
+});
+
+Number roughly(const Number& input) { return {input.value / 2 + 0.5}; }
+
+const Engine rough("halve.rough", "passes only the course's rule", roughly);
+const Engine misfit("echo.misfit", "has another puzzle's types", roughly);
+
+}  // namespace
+}  // namespace puzzler::toys
