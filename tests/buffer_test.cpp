@@ -12,7 +12,7 @@ using Words = List<std::uint32_t>;
 TEST(Buffer, TransfersItsParts) {
   Device device = open();
   const auto buffer = device.zeroes<std::uint32_t>("buffer", 6);
-  buffer.write(Words{1, 2, 3}, Part{1, 2});
+  buffer.write(Words{1, 2, 3}, {1, 2});
   buffer.copy_from(device.upload("other", Words{7, 8, 9}), 1, {4, 2});
   EXPECT_EQ(buffer.download(), (Words{0, 1, 2, 0, 8, 9}));
   Words host(3, 5);
@@ -65,10 +65,7 @@ TEST(Buffer, ChecksBothEndsOfEveryTransfer) {
                 buffer.read(host, Part{UINT64_MAX, 2});
               }),
               HasSubstr("past the end of buffer"));
-  EXPECT_THAT(message([&] {
-                buffer.read(host, Part{0, 4});
-              }),
-              HasSubstr("host array, which has 3"));
+  EXPECT_THAT(message([&] { buffer.read(host, {0, 4}); }), HasSubstr("host array, which has 3"));
   EXPECT_THAT(message([&] { buffer.copy_from(other, 0, {0, 5}); }), HasSubstr("'four'"));
   EXPECT_THAT(message([&] { buffer.copy_from(other, 6, {0, 3}); }), HasSubstr("'eight'"));
   EXPECT_THAT(message([&] { other.copy_from(other, 0, {2, 3}); }), HasSubstr("overlap"));

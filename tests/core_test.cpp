@@ -2,7 +2,6 @@
 
 #include "core/host_memory.hpp"
 #include "core/text.hpp"
-#include "core/wire_writer.hpp"
 #include "tests/plugin/toys.hpp"
 #include "tests/support/shell.hpp"
 
@@ -71,16 +70,6 @@ TEST(HostMemory, ThePoolGivesWayUnderPressure) {
   EXPECT_EQ(pooled_host_bytes(), 3 << 20);
   const List<std::uint8_t> large(14 << 20);
   EXPECT_EQ(pooled_host_bytes(), 0);
-}
-
-TEST(Wire, RefusesAListTooLongToCount) {
-  if (free_host_bytes() < (5ULL << 30)) GTEST_SKIP() << "it needs 4 GiB of address space";
-  List<std::uint8_t> bytes(1ULL << 32);  // Never touched.
-  EXPECT_THAT(refusal(ErrorKind::input,
-                      [&] {
-                        require_writable({"image", &bytes});
-                      }),
-              HasSubstr("'image' has 4294967296 items"));
 }
 
 toys::Number identity(const toys::Number& input) { return input; }

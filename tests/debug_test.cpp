@@ -19,7 +19,7 @@ kernel void fill(global uchar* out, uchar value) { out[get_global_id(0)] = value
 
 class Debug : public testing::Test {
  protected:
-  /// Runs `body` as an engine, which is how the second run comes about. Returns the number of runs.
+  /// Runs `body` as an engine, which is how further runs come about. Returns the number of runs.
   int run_as_engine(const std::function<void(Device&)>& body) {
     int runs = 0;
     EngineEntry engine = find_engine("random_projection.ref");
@@ -104,6 +104,16 @@ TEST_F(Debug, RaisesNoFalseAlarmAndRunsTwiceOnlyInDoubt) {
     });
     EXPECT_EQ(runs, value == poison_byte ? 2 : 1);
   }
+}
+
+TEST_F(Debug, RaisesNoFalseAlarmOnDataThatVariesFromRunToRun) {
+  Random random(1);
+  List<std::uint8_t> noise(1 << 20);
+  const int runs = run_as_engine([&](Device& on) {
+    for (std::uint8_t& byte : noise) byte = random.next();
+    static_cast<void>(on.upload("noise", noise).download());
+  });
+  EXPECT_GT(runs, 2);
 }
 
 TEST_F(Debug, ACaughtFindingStillFailsTheRun) {

@@ -33,6 +33,14 @@ kernel void far(LaunchRange range, global ulong* out) {
   }
 }
 kernel void confused(LaunchRange range, global uint* out) { out[get_global_id(0)] = 1; }
+size_t helper(void) { return get_group_id(0); }
+#define INDEX \
+  helper()
+kernel void indirect(LaunchRange range, global uint* out) { out[INDEX] = '{'; }
+typedef unsigned int word;
+typedef word cell;
+kernel void aliased(word w, global cell* out) { out[0] = w; }
+kernel void sized(uint n, global uint* out) {}
 kernel void misplaced(global uint* out, LaunchRange range) {}
 )";
 
@@ -213,8 +221,35 @@ TEST(Launch, RefusesAMisusedLaunchRange) {
   const auto out = device.allocate<std::uint32_t>("out", 1);
   EXPECT_THAT(refused([&] { device.launch("confused", 1, out); }),
               HasSubstr("it calls get_global_id"));
+  EXPECT_THAT(refused([&] { device.launch("indirect", 1, out); }),
+              HasSubstr("it calls get_group_id"));
   EXPECT_THAT(refused([&] { device.launch("misplaced", 1, out); }),
               HasSubstr("must be the first parameter"));
+}
+
+TEST(Launch, SeesThroughTypedefs) {
+  Device device = open(source);
+  const auto out = device.allocate<std::uint32_t>("out", 1);
+  device.launch("aliased", 1, std::size_t{6}, out);
+  EXPECT_EQ(out.download(), Words{6});
+  EXPECT_THAT(refused([&] { device.launch("aliased", 1, 1.5F, out); }), HasSubstr("`uint w`"));
+  EXPECT_THAT(refused([&] { device.launch("aliased", 1, 1, device.allocate<float>("reals", 1)); }),
+              HasSubstr("element types differ"));
+}
+
+TEST(Launch, WarnsOfWhatIsLegalButSuspect) {
+  const auto warning = [](std::uint32_t n, std::uint32_t items, std::uint32_t count) {
+    const Using scope(default_settings());
+    Device device = open(source);
+    return log_of(
+        [&] { device.launch("sized", items, n, device.allocate<std::uint32_t>("out", count)); });
+  };
+  constexpr std::uint32_t n = 66000;
+  EXPECT_TRUE(contains_all(warning(n, n, n * n), {"the size of buffer 'out'",
+                                                  "66000 x 66000 = 4356000000 becomes 61032704"}));
+  EXPECT_THAT(warning(n, n * n, 1), HasSubstr("its range has wrapped"));
+  EXPECT_THAT(warning(1, 10007, 1), HasSubstr("divides its range of 10007 is 1"));
+  EXPECT_THAT(warning(n, n, n), Not(HasSubstr("warning about")));
 }
 
 TEST(Launch, IsSafeFromManyThreads) {

@@ -7,7 +7,6 @@
 #include "tests/support/fixtures.hpp"
 
 // PoCL and its compiler leak on a cold kernel cache.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" const char* __lsan_default_suppressions() {
   return "leak:libpocl\nleak:libLLVM\nleak:libclang\n";
 }

@@ -86,6 +86,7 @@ TEST(Mistake, TooMuchLocal) {
 }
 
 TEST(Mistake, RowsLeftOut) {
+  expect_told("rows_left_out 9 --debug=deep", "wrong debug", {"1 of the 9 elements"});
   expect_told("rows_left_out 21 --debug", "wrong debug",
               {"5 of the 21 elements", "never written", "first at element 16"});
 }
@@ -122,6 +123,13 @@ TEST(Mistake, UninitialisedPrivateAccumulator) {
   EXPECT_TRUE(
       fails("run_puzzle " + edited_simple(folder, "total = 0;", "total;") + " 5 --debug=deep",
             {"Uninitialized value", "totals[row] = total;"}));
+}
+
+TEST(Mistake, DeepModeFindsNoneInPartialTransfersOrRecycledBuffers) {
+  EXPECT_TRUE(
+      succeeds("run_puzzle random_projection.piecemeal 9 --debug=deep --plugin \"$PLUGIN\" "
+               "--kernel-dir examples",
+               {"verdict  correct"}));
 }
 
 TEST(Mistake, KernelPrintfDoesNotCorruptTheOutput) {

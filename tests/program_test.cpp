@@ -1,8 +1,9 @@
 // Kernel files and the program cache.
-#include <algorithm>
+#include <set>
 
 #include "ocl/program_cache.hpp"
 #include "ocl/runtime.hpp"
+#include "ocl/selection.hpp"
 #include "tests/support/shell.hpp"
 
 namespace puzzler::test {
@@ -42,12 +43,35 @@ TEST(KernelFile, AnErrorGivesItsFileAndLine) {
       {"test.cl:3:", "oops", "CL_BUILD_PROGRAM_FAILURE"}));
 }
 
-TEST(KernelFile, NvidiasLineNumbersAreCorrected) {
-  const ocl::KernelSource source = ocl::make_kernel_source("mine.cl", "one\ntwo\n");
-  const std::string whole = source.with_prelude();
-  const auto last_line = std::count(whole.begin(), whole.end(), '\n');
-  EXPECT_EQ(source.relocate(fmt::format("<kernel>:{}:9: error\n<kernel>:2:1: note", last_line)),
-            "mine.cl:2:9: error\npuzzler's prelude:2:1: note");
+TEST(KernelFile, IncludesItsNeighboursAndKeepsTheirLineNumbers) {
+  const Scratch folder;
+  folder.write("common.h", "#include \"common.h\"\r\nuint broken(void) { return first; }");
+  folder.write("main.cl", "#include \"common.h\"\n\n" + giving("second"));
+  EXPECT_TRUE(contains_all(refusal(ErrorKind::build,
+                                   [&] {
+                                     ocl::open_device(
+                                         ocl::select_hardware().front(),
+                                         ocl::find_kernel_source("main.cl", folder.path()));
+                                   }),
+                           {"/common.h:2:", "/main.cl:3:"}));
+}
+
+TEST(KernelFile, TakesCompilerOptions) {
+  for (const std::uint32_t value : {3, 4}) {
+    ocl::KernelSource source = ocl::make_kernel_source("test.cl", giving("V"));
+    source.options = fmt::format("-D V={}", value);
+    Device device = ocl::open_device(ocl::select_hardware().front(), source);
+    const auto out = device.allocate<std::uint32_t>("out", 1);
+    device.launch("k", 1, out);
+    EXPECT_EQ(out.download()[0], value);
+  }
+}
+
+TEST(KernelFile, ObscureBuildErrorsComeWithAdvice) {
+  EXPECT_THAT(refusal(ErrorKind::build, [] { run_kernel("int in_range(int a) { return a; }"); }),
+              HasSubstr("puzzler itself defines"));
+  EXPECT_THAT(refusal(ErrorKind::build, [] { run_kernel("#error Parsing error near '}'"); }),
+              HasSubstr("a kernel without parameters"));
 }
 
 TEST(KernelFile, AFolderIsPreferredToTheEmbeddedOne) {
@@ -78,7 +102,9 @@ class Cache : public testing::Test {
   }
 
   const Scratch folder;
-  const Using scope{{.device = default_settings().device, .cache_folder = folder.path()}};
+  const Using scope{{.device = default_settings().device,
+                     .kernel_folder = folder.path(),
+                     .cache_folder = folder.path()}};
 };
 
 TEST_F(Cache, ServesOnlyTheSameSourceAndKeepsItsSignature) {
@@ -115,11 +141,14 @@ TEST_F(Cache, RebuildsADamagedEntry) {
   EXPECT_THAT(log_of_running("1", 1), HasSubstr("from the program cache"));
 }
 
-TEST_F(Cache, SkipsASourceThatIncludesAnother) {
-  folder.write("value.h", "#define V 8\n");
-  EXPECT_EQ(run_kernel(fmt::format(" # include \"{}\"\n{}", folder.path("value.h"), giving("V"))),
-            8);
-  EXPECT_EQ(files_in(folder.path()).size(), 1);
+TEST_F(Cache, NoticesAChangeInAnIncludedFile) {
+  for (const char* pattern : {"# include \"{}\"\n{}", "#include <{}>\n{}"}) {
+    for (const std::uint32_t value : {7, 8}) {
+      folder.write("value.h", fmt::format("#define V {}", value));
+      EXPECT_EQ(run_kernel(fmt::format(fmt::runtime(pattern), folder.path("value.h"), giving("V"))),
+                value);
+    }
+  }
 }
 
 TEST_F(Cache, IsHarmlessWhenUnwritable) {

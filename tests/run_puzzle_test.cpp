@@ -77,6 +77,7 @@ TEST(RunPuzzle, NamesABadVariableOrFlag) {
         refuses("run_puzzle random_projection 5 " + flag, {std::string(split(flag, '=')[0])}));
   }
   EXPECT_TRUE(refuses("run_puzzle random_projection 5 -1", {"LOG_LEVEL"}));
+  EXPECT_TRUE(refuses("run_puzzle random_projection 5 --debug deep", {"--debug=deep"}));
   EXPECT_TRUE(
       refuses("run_puzzle random_projection 5 --plugin absent.so", {"absent.so", "No such file"}));
   EXPECT_TRUE(

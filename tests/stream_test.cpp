@@ -75,6 +75,14 @@ TEST(Stream, OverlapsBatchesAndMayHaveNoInputs) {
   EXPECT_EQ(order, "ppp0p000");
 }
 
+TEST(Stream, TakesTheBatchSizeAskedFor) {
+  std::vector<std::uint64_t> sizes;
+  open(source).stream<std::uint8_t, std::uint8_t>(
+      "steps", {.items = 12, .outputs_per_item = 0, .items_per_batch = 5}, [](Part, auto) {},
+      [&](Part, const auto& in, const auto&) { sizes.push_back(in.size()); }, [](Part, auto) {});
+  EXPECT_EQ(sizes, (std::vector<std::uint64_t>{5, 5, 2}));
+}
+
 TEST(Stream, RefusesToNestAndRecovers) {
   Device device = open(source);
   const auto nest = [&] {

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "core/wire_writer.hpp"
 #include "tests/plugin/toys.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -184,6 +185,9 @@ TEST(Wire, ValidatesAnInput) {
 }
 
 TEST(Wire, RefusesToWriteWhatItCouldNotReadBack) {
+  require_countable("image", UINT32_MAX);
+  EXPECT_THAT(refusal(ErrorKind::input, [] { require_countable("image", 1ULL << 32); }),
+              HasSubstr("'image' has 4294967296 items"));
   Everything ragged;
   ragged.labels = {1};
   EXPECT_THAT(refusal(ErrorKind::engine, [&] { encode(echo_input(ragged)); }),

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,7 +16,9 @@ namespace puzzler {
 
 /// A line of host code. As a default argument it records the caller, for error messages.
 struct Site {
-  Site(const char* file = __builtin_FILE(), int line = __builtin_LINE()) : file(file), line(line) {}
+  struct Here {};  // So that {first, count} is never taken for a Site.
+  Site(Here /*tag*/ = {}, const char* file = __builtin_FILE(), int line = __builtin_LINE())
+      : file(file), line(line) {}
   const char* file;
   int line;
 };
@@ -25,9 +26,9 @@ struct Site {
 /// The name of a buffer or kernel, and the line that gave it. Just pass a string.
 struct Name {
   Name(const char* text, const char* file = __builtin_FILE(), int line = __builtin_LINE())
-      : text(text), site(file, line) {}
+      : text(text), site({}, file, line) {}
   Name(const std::string& text, const char* file = __builtin_FILE(), int line = __builtin_LINE())
-      : text(text), site(file, line) {}
+      : text(text), site({}, file, line) {}
   std::string_view text;
   Site site;
 };
@@ -83,18 +84,22 @@ class Buffer {
   /// Waits for earlier launches, and returns the whole buffer.
   [[nodiscard]] List<T> download(Site site = {}) const {
     List<T> host(size());
-    read(host, {}, site);
+    read(host, site);
     return host;
   }
 
   /// Copies `part` of the buffer to the start of `into`; by default, as much as `into` holds.
-  void read(std::span<T> into, std::optional<Part> part = {}, Site site = {}) const {
-    detail::read(*memory_, part.value_or(Part{0, into.size()}), std::as_writable_bytes(into), site);
+  void read(std::span<T> into, Site site = {}) const { read(into, Part{0, into.size()}, site); }
+  void read(std::span<T> into, Part part, Site site = {}) const {
+    detail::read(*memory_, part, std::as_writable_bytes(into), site);
   }
 
   /// Fills `part` of the buffer from the start of `from`; by default, with all of `from`.
-  void write(std::span<const T> from, std::optional<Part> part = {}, Site site = {}) const {
-    detail::write(*memory_, part.value_or(Part{0, from.size()}), std::as_bytes(from), site);
+  void write(std::span<const T> from, Site site = {}) const {
+    write(from, Part{0, from.size()}, site);
+  }
+  void write(std::span<const T> from, Part part, Site site = {}) const {
+    detail::write(*memory_, part, std::as_bytes(from), site);
   }
 
   /// Fills `part` of the buffer from another on the same device, starting at its element `first`.

@@ -21,6 +21,14 @@ struct Forecast {
   double opencl_gpu_seconds;  ///< On a large GPU.
 };
 
+/// `"mine.cl"`, or with options for the compiler, `{"mine.cl", "-D TILE=16 -cl-mad-enable"}`.
+struct KernelFile {
+  KernelFile(const char* name = "", std::string options = {})
+      : name(name), options(std::move(options)) {}
+  std::string name;
+  std::string options;
+};
+
 namespace detail {
 
 struct EngineParts {
@@ -28,7 +36,7 @@ struct EngineParts {
   std::string summary;
   const std::type_info* input = nullptr;
   const std::type_info* output = nullptr;
-  std::string kernel_file{};
+  KernelFile kernel_file{};
   // Exactly one of these is set.
   std::function<std::any(const std::any&)> on_host{};
   std::function<std::any(const std::any&, Device&)> on_device{};
@@ -52,9 +60,9 @@ class Engine {
  public:
   /// An engine that runs on the host.
   template <class Input, class Output>
-  Engine(std::string name, std::string summary, Output (*solve)(const Input&)) {
-    detail::add_engine({.name = std::move(name),
-                        .summary = std::move(summary),
+  Engine(const std::string& name, const std::string& summary, Output (*solve)(const Input&)) {
+    detail::add_engine({.name = name,
+                        .summary = summary,
                         .input = &typeid(Input),
                         .output = &typeid(Output),
                         .on_host = detail::taking_any(solve)});
@@ -62,33 +70,33 @@ class Engine {
 
   /// An OpenCL engine. The device is opened and `kernel_file` built before the clock starts.
   template <class Input, class Output>
-  Engine(std::string name, std::string summary, std::string kernel_file,
+  Engine(const std::string& name, const std::string& summary, const KernelFile& kernel_file,
          Output (*solve)(const Input&, Device&)) {
-    detail::add_engine({.name = std::move(name),
-                        .summary = std::move(summary),
+    detail::add_engine({.name = name,
+                        .summary = summary,
                         .input = &typeid(Input),
                         .output = &typeid(Output),
-                        .kernel_file = std::move(kernel_file),
+                        .kernel_file = kernel_file,
                         .on_device = detail::taking_any(solve)});
   }
 
   /// An OpenCL engine that can use every chosen device.
   template <class Input, class Output>
-  Engine(std::string name, std::string summary, std::string kernel_file,
+  Engine(const std::string& name, const std::string& summary, const KernelFile& kernel_file,
          Output (*solve)(const Input&, Devices&)) {
-    detail::add_engine({.name = std::move(name),
-                        .summary = std::move(summary),
+    detail::add_engine({.name = name,
+                        .summary = summary,
                         .input = &typeid(Input),
                         .output = &typeid(Output),
-                        .kernel_file = std::move(kernel_file),
+                        .kernel_file = kernel_file,
                         .on_devices = detail::taking_any(solve)});
   }
 
   /// An `.opt` engine: it runs whichever of `.tbb` and `.opencl` should finish first.
   template <class Input>
-  Engine(std::string name, std::string summary, Forecast (*forecast)(const Input&)) {
-    detail::add_engine({.name = std::move(name),
-                        .summary = std::move(summary),
+  Engine(const std::string& name, const std::string& summary, Forecast (*forecast)(const Input&)) {
+    detail::add_engine({.name = name,
+                        .summary = summary,
                         .input = &typeid(Input),
                         .forecast = detail::taking_any(forecast)});
   }

@@ -45,6 +45,8 @@ struct StreamShape {
   std::uint64_t inputs_per_item = 1;
   std::uint64_t outputs_per_item = 1;
   std::uint64_t extra_inputs = 0;  ///< Added once to each batch, for a halo.
+  /// Batches are this large if the device has room. With 0 they are about 16 MiB.
+  std::uint64_t items_per_batch = 0;
 };
 
 namespace ocl {
@@ -112,7 +114,7 @@ class Device {
   template <class Container>
   auto upload(Name name, const Container& host, Access access = Access::read_write) {
     const auto buffer = allocate<typename Container::value_type>(name, host.size(), access);
-    buffer.write(host, {}, name.site);
+    buffer.write(host, name.site);
     return buffer;
   }
 
@@ -182,6 +184,7 @@ class Devices {
  public:
   explicit Devices(std::vector<Device> devices) : devices_(std::move(devices)) {}
 
+  [[nodiscard]] std::size_t size() const { return devices_.size(); }
   auto begin() { return devices_.begin(); }
   auto end() { return devices_.end(); }
 

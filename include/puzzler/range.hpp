@@ -42,6 +42,7 @@ struct Extent {
 struct Range {
   template <std::integral... Sides>
   Range(Sides... sides) : items(sides...) {}
+  Range(const Extent& items) : items(items) {}
 
   /// Fixes the shape of a work-group. Otherwise puzzler chooses one.
   [[nodiscard]] Range in_groups_of(std::integral auto... sides) const {

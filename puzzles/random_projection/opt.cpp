@@ -9,9 +9,9 @@ namespace {
 
 Forecast forecast(const Input& input) {
   const double n = input.n;
-  return {.tbb_seconds = 5e-8 * std::pow(n, 4.0 / 3) + 5e-11 * n * n,
+  return {.tbb_seconds = 4e-4 + 6e-8 * std::pow(n, 4.0 / 3) + 4e-11 * n * n,
           .opencl_cpu_seconds = 1.5e-9 * n * n,
-          .opencl_gpu_seconds = 2e-4 + 2e-8 * n + 1e-12 * n * n};
+          .opencl_gpu_seconds = 1.1e-4 + 2.5e-8 * n + 7.3e-13 * n * n};
 }
 
 const Engine engine("random_projection.opt", "whichever of .tbb and .opencl will finish first",

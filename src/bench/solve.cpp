@@ -25,7 +25,8 @@ Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup
 void Solver::open_devices() {
   const EngineEntry& engine = *placement_.engine;
   if (!engine.uses_opencl()) return;
-  const ocl::KernelSource source = ocl::find_kernel_source(engine.kernel_file, engine.folder);
+  ocl::KernelSource source = ocl::find_kernel_source(engine.kernel_file.name, engine.folder);
+  source.options = engine.kernel_file.options;
   for (const ocl::Hardware& hardware : placement_.hardware) {
     devices_.push_back(ocl::open_device(hardware, source));
   }
@@ -58,7 +59,7 @@ Solution Solver::run_and_debug() {
   ocl::take_finding();
   ocl::begin_poisoned_run();
   Solution solution = run_engine();
-  if (ocl::begin_confirming_run()) {
+  while (ocl::begin_confirming_run()) {
     log_line(LogLevel::info,
              "some downloaded data looks unwritten: running again with other poison");
     run_engine();

@@ -156,8 +156,9 @@ Error crash_error(int status, const std::string& doing, const std::string& enque
   std::string_view advice = "`gdb --args` before the command stops at the crash.";
   if (!enqueues.empty()) {
     advice =
-        "A stray access in a kernel does this. --debug checks writes near each buffer, and "
-        "--debug=deep with a small size names the line; `gdb --args` stops at the crash.";
+        "If a kernel strayed outside a buffer, --debug or, with a small size, --debug=deep names "
+        "it. "
+        "For a fault in host code, put `gdb --args` before the command.";
   }
   if (signal == SIGKILL) advice = "The system does this when it runs out of memory.";
   return {ErrorKind::crash, fmt::format("crashed with signal {} ({}) while {}{}\n{}", signal,

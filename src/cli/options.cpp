@@ -86,6 +86,7 @@ std::string repeat_flags(const Options& options) {
 }
 
 void apply_log_level(const std::string& text) {
+  if (text == "deep") fail(ErrorKind::usage, "write --debug=deep, with an equals sign");
   const std::int64_t level = parse_integer(text, "LOG_LEVEL", 0, INT64_MAX);
   set_log_level(level >= static_cast<int>(LogLevel::debug) ? LogLevel::debug : LogLevel(level));
 }

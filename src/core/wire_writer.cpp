@@ -19,13 +19,15 @@ std::size_t length_of(const Column& column) {
 
 }  // namespace
 
-void require_writable(const Field& field) {
-  for (const FieldArray& array : arrays_of({field})) {
-    if (array.size() > std::numeric_limits<std::uint32_t>::max()) {
-      fail(ErrorKind::input, "the field '{}' has {} items, but a file can hold only 2^32 - 1",
-           array.name, array.size());
-    }
+void require_countable(std::string_view field, std::uint64_t items) {
+  if (items > std::numeric_limits<std::uint32_t>::max()) {
+    fail(ErrorKind::input, "the field '{}' has {} items, but a file can hold only 2^32 - 1", field,
+         items);
   }
+}
+
+void require_writable(const Field& field) {
+  for (const FieldArray& array : arrays_of({field})) require_countable(array.name, array.size());
   if (const auto* columns = std::get_if<Columns>(&field.value)) {
     for (const Column& column : *columns) {
       if (length_of(column) != length_of(columns->front())) {

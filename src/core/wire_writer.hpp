@@ -8,7 +8,9 @@
 
 namespace puzzler {
 
-/// Throws unless a field can be written whole: counts fit in 32 bits, and columns are equally long.
+/// Throws unless a count fits in 32 bits.
+void require_countable(std::string_view field, std::uint64_t items);
+/// Throws unless a field can be written whole: its counts fit, and its columns are equally long.
 void require_writable(const Field& field);
 
 class WireWriter {

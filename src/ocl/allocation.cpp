@@ -3,6 +3,7 @@
 #include "core/settings.hpp"
 #include "core/text.hpp"
 #include "ocl/oclgrind.hpp"
+#include "ocl/poison.hpp"
 #include "ocl/program.hpp"
 #include "puzzler/log.hpp"
 
@@ -93,7 +94,11 @@ void Allocation::obtain_memory() {
   if (is_oclgrind(context_->hardware)) {
     // It checks bounds and first writes itself, but only on exact, fresh buffers.
     const cl_mem_flags flags = access == Access::read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
-    if (count_ > 0) block_ = pool.create(bytes(), flags, name);
+    if (count_ == 0) return;
+    block_ = pool.create(bytes(), flags, name);
+    // Never freed: it would give a later buffer this one's record of what has been written.
+    check(clRetainMemObject(memory()), "clRetainMemObject");
+    poison_unseen(context_->queue.handle(), memory(), bytes());
   } else if (debugging) {
     const GuardLayout layout(bytes(), context_->hardware);
     block_ = pool.create(layout.total(), CL_MEM_READ_WRITE, name);
@@ -110,6 +115,14 @@ void Allocation::obtain_memory() {
 }
 
 cl_mem Allocation::memory() const { return guards_ ? guards_->interior() : block_.memory.get(); }
+
+List<std::byte> Allocation::contents() const {
+  List<std::byte> all(bytes());
+  check(clEnqueueReadBuffer(context_->queue.handle(), memory(), CL_TRUE, 0, all.size(), all.data(),
+                            0, nullptr, nullptr),
+        "clEnqueueReadBuffer");
+  return all;
+}
 
 std::string Allocation::describe() const {
   return fmt::format("buffer '{}' ({} {}, made at {})", name, count_, type_name(type),

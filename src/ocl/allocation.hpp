@@ -27,6 +27,9 @@ class Allocation {
   /// Only in debug mode.
   [[nodiscard]] const std::optional<Guards>& guards() const { return guards_; }
 
+  /// For debug mode's own use: reads it all, without logging. It must not be empty.
+  [[nodiscard]] List<std::byte> contents() const;
+
   /// "buffer 'totals' (500 ulong, made at engine.cpp:12)"
   [[nodiscard]] std::string describe() const;
 

@@ -6,6 +6,7 @@
 #include "core/numbers.hpp"
 #include "core/text.hpp"
 #include "ocl/allocation.hpp"
+#include "ocl/wrapped_sizes.hpp"
 
 namespace puzzler::ocl {
 namespace {
@@ -76,6 +77,7 @@ class Binder {
       }
     }
     check_totals();
+    check_wrapped_sizes(launch_);
   }
 
  private:
@@ -122,6 +124,7 @@ class Binder {
       if (value < least_value(wanted) || value >= least_value(wanted) + value_count(wanted)) {
         mismatch("the value does not fit");
       }
+      warn_of_wrapped_square(launch_, static_cast<std::uint64_t>(value));
       return set(wanted.bytes, &value);
     }
     if (!same_layout(given, parameter()) ||
@@ -157,28 +160,9 @@ class Binder {
                              format_bytes(buffer.bytes()), format_bytes(limit)));
       }
     }
-    if (buffer.count_may_have_wrapped) check_wrap(buffer);
+
     cl_mem memory = buffer.memory();
     set(sizeof(cl_mem), &memory);
-  }
-
-  /// A wrapped size is gone by the time it reaches us, but a launch over the same factors shows it:
-  /// the buffer's size is then exactly the true product, modulo 2^32.
-  void check_wrap(const Allocation& buffer) const {
-    const Extent& items = launch_.range.items;
-    const std::uint64_t total = volume(items.sides);
-    if (total == items.sides[0]) return;
-    for (const std::uint64_t factor : {1, 2, 4, 8}) {
-      const std::uint64_t product = saturating_product(total, factor);
-      const auto wrapped = static_cast<std::uint32_t>(product);
-      const bool was_bytes = factor == buffer.type.bytes && wrapped == buffer.bytes();
-      if (product == wrapped || (wrapped != buffer.count() && !was_bytes)) continue;
-      launch_.refuse(
-          "the size of {} has wrapped. It was worked out in 32 bits, where {}{} = {} becomes {}. "
-          "Give the factors as {{a, b}}, or use uint64_t.",
-          buffer.describe(), factor == 1 ? "" : fmt::format("{} x ", factor),
-          to_string(items.sides, items.dimensions), product, wrapped);
-    }
   }
 
   void check_totals() const {

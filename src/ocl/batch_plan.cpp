@@ -27,13 +27,15 @@ Part BatchPlan::batch(std::uint64_t index) const {
 std::optional<BatchPlan> plan_batches(const BatchCosts& costs, std::uint64_t max_buffer_bytes,
                                       std::uint64_t free_bytes) {
   const std::uint64_t item_bytes = saturating_sum(costs.input_bytes, costs.output_bytes);
-  const std::uint64_t most = std::min(
-      {items_within(max_buffer_bytes, costs.extra_bytes, costs.input_bytes),
-       items_within(max_buffer_bytes, 0, costs.output_bytes),
-       std::max<std::uint64_t>(
-           1, items_within(std::max(preferred_bytes, saturating_product(costs.extra_bytes, 4)), 0,
-                           std::max(costs.input_bytes, costs.output_bytes))),
-       std::max<std::uint64_t>(1, costs.items)});
+  const std::uint64_t wanted =
+      costs.wanted_per_batch > 0
+          ? costs.wanted_per_batch
+          : items_within(std::max(preferred_bytes, saturating_product(costs.extra_bytes, 4)), 0,
+                         std::max(costs.input_bytes, costs.output_bytes));
+  const std::uint64_t most =
+      std::min({items_within(max_buffer_bytes, costs.extra_bytes, costs.input_bytes),
+                items_within(max_buffer_bytes, 0, costs.output_bytes),
+                std::max<std::uint64_t>(1, std::min(wanted, costs.items))});
 
   // Half of the free memory is left for the buffers that the kernels need besides.
   const std::uint64_t overlapped = std::min(

@@ -11,9 +11,10 @@ namespace puzzler::ocl {
 /// A job in bytes. Sizes that would not fit in 64 bits are `unlimited`.
 struct BatchCosts {
   std::uint64_t items;
-  std::uint64_t input_bytes;   ///< For each item.
-  std::uint64_t output_bytes;  ///< For each item.
-  std::uint64_t extra_bytes;   ///< Of input, for each batch.
+  std::uint64_t input_bytes;           ///< For each item.
+  std::uint64_t output_bytes;          ///< For each item.
+  std::uint64_t extra_bytes;           ///< Of input, for each batch.
+  std::uint64_t wanted_per_batch = 0;  ///< Items; 0 leaves it to the plan.
 };
 
 /// One batch is uploading, one computing and one downloading.

@@ -34,7 +34,7 @@ Context::~Context() { finish_quietly(); }
 
 Program& Context::program(const KernelSource& source) {
   const std::lock_guard lock(mutex);
-  const std::string key = source.path + '\n' + source.text;
+  const std::string key = fmt::format("{}\n{}\n{}", source.path, source.options, source.text);
   if (!programs_.contains(key)) programs_.emplace(key, std::make_unique<Program>(*this, source));
   return *programs_.at(key);
 }

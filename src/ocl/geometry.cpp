@@ -28,6 +28,12 @@ Sides choose_group(const Launch& launch) {
     group[d] = side;
     room /= side;
   }
+  if (!launch.kernel.splittable && room >= 64 && volume(items.sides) > 10000) {
+    launch.warn(
+        fmt::format("the largest group that divides its range of {} is {}, which is slow.\n{}.",
+                    to_string(items.sides, items.dimensions), to_string(group, items.dimensions),
+                    declare_splittable));
+  }
   return group;
 }
 

@@ -43,9 +43,7 @@ Guards::Guards(cl_command_queue queue, cl_mem whole, const GuardLayout& layout)
       layout_(layout),
       front_(next_pattern(layout.front)),
       rear_(next_pattern(layout.rear)) {
-  const std::uint8_t poison = current_poison();
-  check(clEnqueueFillBuffer(queue, whole, &poison, 1, 0, layout.total(), 0, nullptr, nullptr),
-        "clEnqueueFillBuffer");
+  fill_with_poison(queue, whole, layout.total());
   const auto write = [&](std::uint64_t offset, std::span<const std::uint8_t> pattern) {
     if (pattern.empty()) return;
     check(clEnqueueWriteBuffer(queue, whole, CL_TRUE, offset, pattern.size(), pattern.data(), 0,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ocl/program.hpp"
+#include "puzzler/log.hpp"
 
 namespace puzzler::ocl {
 
@@ -13,6 +14,13 @@ struct Launch {
   std::span<const detail::Argument> arguments;
 
   [[nodiscard]] const Hardware& hardware() const { return program.context().hardware; }
+
+  /// Logs the first warning about each kernel.
+  void warn(std::string_view message) const {
+    if (std::exchange(kernel.warned, true)) return;
+    log_line(LogLevel::error, "{}: warning about kernel '{}': {}", to_string(site), kernel.name,
+             message);
+  }
 
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {

@@ -72,7 +72,7 @@ std::string condense_oclgrind_log(std::string_view log, const KernelSource& sour
                           join(fault.items, " and "));
     }
     for (const std::size_t line : fault.lines) {
-      text += fmt::format("\n    {}:{}: {}", source.path, line, source.line(line));
+      text += fmt::format("\n    {}: {}", source.origin(line), source.line_text(line));
     }
   }
   return text;

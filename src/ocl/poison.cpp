@@ -4,86 +4,99 @@
 #include <atomic>
 
 #include "core/host_memory.hpp"
+#include "core/numbers.hpp"
 #include "ocl/allocation.hpp"
 #include "ocl/findings.hpp"
 
 namespace puzzler::ocl {
 namespace {
 
-constexpr std::uint8_t second_poison = 0xe6;
+constexpr std::array<std::uint8_t, 8> poisons{poison_byte, 0xe6, 0x6d, 0xd9,
+                                              0x5e,        0xcb, 0x77, 0xea};
 
-/// The downloads from one buffer by one line of code, which both runs make in the same order.
+/// The downloads from one buffer by one line of code, which every run makes in the same order.
 struct Downloads {
   std::size_t made = 0;
+  /// For those that have any, which elements have been poison in every run.
   std::map<std::size_t, std::vector<bool>> suspects;
+  std::map<std::size_t, std::vector<bool>> earlier_suspects;
 };
 
 std::mutex mutex;
-std::atomic<bool> confirming = false;
+std::atomic<std::size_t> run = 0;
 std::map<std::string, Downloads> history;
 
-/// Which elements are wholly poison; empty if none is.
-std::vector<bool> find_poison(std::span<const std::byte> bytes, std::size_t size) {
-  const auto is_poison = [poison = std::byte{current_poison()}](std::byte b) {
-    return b == poison;
-  };
-  std::vector<bool> poisoned;
-  for (std::size_t i = 0; i < bytes.size() / size; ++i) {
-    if (std::all_of(&bytes[i * size], &bytes[i * size] + size, is_poison)) {
-      poisoned.resize(bytes.size() / size);
-      poisoned[i] = true;
-    }
-  }
-  return poisoned;
+/// Data whose order varies from run to run can match two poisons by chance, but not 64 bits' worth.
+std::size_t runs_to_convict(const Allocation& buffer) {
+  return std::max<std::size_t>(2, divide_up(poisons.size(), buffer.type.bytes));
 }
 
 }  // namespace
 
-std::uint8_t current_poison() { return confirming ? second_poison : poison_byte; }
+void fill_with_poison(cl_command_queue queue, cl_mem memory, std::uint64_t bytes) {
+  check(clEnqueueFillBuffer(queue, memory, &poisons.at(run), 1, 0, bytes, 0, nullptr, nullptr),
+        "clEnqueueFillBuffer");
+}
+
+void poison_unseen(cl_command_queue queue, cl_mem memory, std::uint64_t bytes) {
+  cl_int status = CL_SUCCESS;
+  void* const host = clEnqueueMapBuffer(queue, memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                        bytes, 0, nullptr, nullptr, &status);
+  check(status, "clEnqueueMapBuffer");
+  std::fill_n(static_cast<std::uint8_t*>(host), bytes, poisons.at(run));
+  check(clEnqueueUnmapMemObject(queue, memory, host, 0, nullptr, nullptr),
+        "clEnqueueUnmapMemObject");
+}
 
 void begin_poisoned_run() {
   const std::lock_guard lock(mutex);
-  confirming = false;
+  run = 0;
   history.clear();
 }
 
 bool begin_confirming_run() {
   const std::lock_guard lock(mutex);
+  bool in_doubt = false;
   for (auto& [key, downloads] : history) {
-    downloads.made = 0;
-    if (!downloads.suspects.empty()) confirming = true;
+    in_doubt = in_doubt || !downloads.suspects.empty();
+    downloads = {.suspects = {}, .earlier_suspects = std::move(downloads.suspects)};
   }
-  return confirming;
+  if (!in_doubt || run + 1 == poisons.size()) return false;
+  ++run;
+  return true;
 }
 
 void look_for_poison(const Allocation& buffer, Part part, std::span<const std::byte> downloaded,
                      Site site) {
-  std::vector<bool> poisoned = find_poison(downloaded, buffer.type.bytes);
   const std::lock_guard lock(mutex);
-  Downloads& downloads = history[fmt::format("{} {} {} {}", buffer.context().hardware.index(),
-                                             buffer.describe(), to_string(site), part.first)];
+  Downloads& downloads =
+      history[fmt::format("{} {} {} {} {}", buffer.context().hardware.index(), buffer.describe(),
+                          to_string(site), part.first, part.count)];
   const std::size_t ordinal = downloads.made++;
-  if (poisoned.empty()) return;
-  if (!confirming) {
-    downloads.suspects[ordinal] = std::move(poisoned);
-    return;
-  }
+  const auto earlier = downloads.earlier_suspects.find(ordinal);
+  if (run > 0 && earlier == downloads.earlier_suspects.end()) return;
 
-  const std::vector<bool>& suspects = downloads.suspects[ordinal];
-  std::uint64_t unwritten = 0;
+  const auto is_poison = [poison = std::byte{poisons.at(run)}](std::byte b) { return b == poison; };
+  std::vector<bool> suspects(part.count);
+  std::uint64_t count = 0;
   std::uint64_t first = 0;
-  for (std::size_t i = std::min(suspects.size(), poisoned.size()); i-- > 0;) {
-    if (suspects[i] && poisoned[i]) {
-      ++unwritten;
+  for (std::size_t i = part.count; i-- > 0;) {
+    const auto element = downloaded.subspan(i * buffer.type.bytes, buffer.type.bytes);
+    if (std::all_of(element.begin(), element.end(), is_poison) &&
+        (run == 0 || earlier->second[i])) {
+      suspects[i] = true;
+      ++count;
       first = part.first + i;
     }
   }
-  if (unwritten > 0) {
+  if (count == 0) return;
+  if (run + 1 >= runs_to_convict(buffer)) {
     report_finding(fmt::format(
         "{}: {} of the {} elements downloaded from {} were never written (or were copied from "
         "memory that never was), first at element {}",
-        to_string(site), unwritten, part.count, buffer.describe(), first));
+        to_string(site), count, part.count, buffer.describe(), first));
   }
+  downloads.suspects[ordinal] = std::move(suspects);
 }
 
 }  // namespace puzzler::ocl

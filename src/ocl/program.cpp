@@ -8,12 +8,12 @@ namespace {
 
 constexpr std::string_view range_type = "LaunchRange";
 
-std::string find_fault(const Kernel& kernel, const KernelSource& source) {
+std::string find_fault(const Kernel& kernel, const SourceScan& scan) {
   for (const Parameter& parameter : kernel.parameters) {
     if (parameter.type_name == range_type) return "its LaunchRange must be the first parameter";
   }
   if (!kernel.splittable) return {};
-  const std::optional<std::string> call = source.launch_dependent_call(kernel.name);
+  const std::optional<std::string_view> call = scan.launch_dependent_call(kernel.name);
   if (!call) return {};
   return fmt::format(
       "it takes a LaunchRange, so it may be split, but it calls {}, which describes only one "
@@ -27,17 +27,21 @@ Program::Program(Context& context, KernelSource source)
     : context_(context), source_(std::move(source)) {
   Compiled compiled = compile(context.handle.get(), context.hardware, source_);
   handle_ = std::move(compiled.program);
-  for (auto& [name, parameters] : compiled.signatures) add_kernel(name, std::move(parameters));
+  const SourceScan scan(source_.text);
+  for (const auto& [name, parameters] : compiled.signatures) add_kernel(name, parameters, scan);
 }
 
-void Program::add_kernel(const std::string& name, std::vector<Parameter> parameters) {
+void Program::add_kernel(const std::string& name, const std::vector<Parameter>& parameters,
+                         const SourceScan& scan) {
   Kernel& kernel = kernels_.emplace_back();
   kernel.name = name;
   kernel.handle = create_kernel(handle_.get(), name);
-  kernel.splittable = !parameters.empty() && parameters.front().type_name == range_type;
-  if (kernel.splittable) parameters.erase(parameters.begin());
-  kernel.parameters = std::move(parameters);
-  kernel.fault = find_fault(kernel, source_);
+  for (const Parameter& each : parameters) {
+    kernel.parameters.emplace_back(each.name, scan.resolve_typedefs(each.type_name), each.space);
+  }
+  kernel.splittable = !parameters.empty() && kernel.parameters.front().type_name == range_type;
+  if (kernel.splittable) kernel.parameters.erase(kernel.parameters.begin());
+  kernel.fault = find_fault(kernel, scan);
 
   const auto ask = [&]<class T>(cl_kernel_work_group_info key, T /*type*/) {
     return query<T>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, kernel.handle.get(),

@@ -8,6 +8,7 @@
 #include "ocl/context.hpp"
 #include "ocl/kernel_source.hpp"
 #include "ocl/signature.hpp"
+#include "ocl/source_scan.hpp"
 
 namespace puzzler::ocl {
 
@@ -30,6 +31,7 @@ struct Kernel {
   std::uint64_t local_bytes = 0;
   /// Why it can never be launched, or "".
   std::string fault;
+  bool warned = false;
   Pace pace;
 };
 
@@ -45,7 +47,8 @@ class Program {
   void forget_paces();
 
  private:
-  void add_kernel(const std::string& name, std::vector<Parameter> parameters);
+  void add_kernel(const std::string& name, const std::vector<Parameter>& parameters,
+                  const SourceScan& scan);
 
   Context& context_;
   KernelSource source_;

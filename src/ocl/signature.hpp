@@ -13,7 +13,7 @@ struct Parameter {
   Parameter(std::string name, std::string type_name, cl_kernel_arg_address_qualifier space);
 
   std::string name;
-  std::string type_name;  ///< "uint4*". Typedefs are not resolved.
+  std::string type_name;  ///< "uint4*".
   cl_kernel_arg_address_qualifier space;
   /// The built-in scalar type that it is, points to or is a vector of; else kind `other`.
   detail::ValueType scalar{detail::ValueType::other, 0};

@@ -6,24 +6,13 @@
 #include "ocl/findings.hpp"
 
 namespace puzzler::ocl {
-namespace {
-
-List<std::byte> contents_of(const Allocation& buffer) {
-  List<std::byte> contents(buffer.bytes());
-  check(clEnqueueReadBuffer(buffer.context().queue.handle(), buffer.memory(), CL_TRUE, 0,
-                            contents.size(), contents.data(), 0, nullptr, nullptr),
-        "clEnqueueReadBuffer");
-  return contents;
-}
-
-}  // namespace
 
 StrayWrites::StrayWrites(const Launch& launch) : launch_(launch) {
   for (const detail::Argument& argument : launch.arguments) {
     const Allocation* const buffer = argument.memory;
     if (buffer != nullptr && buffer->guards() && buffer->access == Access::read_only &&
         buffer->count() > 0) {
-      before_[buffer] = contents_of(*buffer);
+      before_[buffer] = buffer->contents();
     }
   }
 }
@@ -49,7 +38,7 @@ void StrayWrites::check_guards(const Allocation& buffer, const Parameter& parame
 void StrayWrites::check_unchanged(const Allocation& buffer, const Parameter& parameter) const {
   const auto saved = before_.find(&buffer);
   if (saved == before_.end()) return;
-  const List<std::byte> after = contents_of(buffer);
+  const List<std::byte> after = buffer.contents();
   const auto changed = std::mismatch(after.begin(), after.end(), saved->second.begin()).first;
   if (changed != after.end()) {
     report(buffer, parameter, "wrote to the read-only",

@@ -68,7 +68,8 @@ class Stream {
     const StreamShape& shape = job_.shape;
     const BatchCosts costs{shape.items, saturating_product(shape.inputs_per_item, job_.input.bytes),
                            saturating_product(shape.outputs_per_item, job_.output.bytes),
-                           saturating_product(shape.extra_inputs, job_.input.bytes)};
+                           saturating_product(shape.extra_inputs, job_.input.bytes),
+                           shape.items_per_batch};
     const DeviceInfo& info = context_.hardware.info;
     const std::uint64_t free_bytes = info.global_bytes - context_.live.bytes;
     if (const auto found = plan_batches(costs, info.max_buffer_bytes, free_bytes)) return *found;

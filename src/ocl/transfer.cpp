@@ -96,6 +96,14 @@ void read_staged(Allocation& buffer, std::uint64_t offset, std::span<std::byte> 
   }
 }
 
+/// After a partial write, Oclgrind takes the rest of the buffer for uninitialised.
+void write_through_whole(Allocation& buffer, std::uint64_t offset, std::span<const std::byte> from,
+                         Site site) {
+  List<std::byte> whole = buffer.contents();
+  std::copy(from.begin(), from.end(), &whole[offset]);
+  enqueue_write(buffer.context().queue, buffer, 0, whole, true, site);
+}
+
 }  // namespace
 
 EventHandle enqueue_write(Queue& queue, Allocation& buffer, std::uint64_t offset_bytes,
@@ -131,6 +139,8 @@ void detail::write(ocl::Allocation& buffer, Part part, std::span<const std::byte
   const std::lock_guard lock(context.mutex);
   if (const std::size_t piece = ocl::staged_piece(context, from.size())) {
     ocl::write_staged(buffer, offset, from, piece, site);
+  } else if (ocl::is_oclgrind(context.hardware) && from.size() < buffer.bytes()) {
+    ocl::write_through_whole(buffer, offset, from, site);
   } else {
     ocl::enqueue_write(context.queue, buffer, offset, from, true, site);
   }
@@ -150,7 +160,7 @@ void detail::read(ocl::Allocation& buffer, Part part, std::span<std::byte> into,
   } else {
     ocl::wait_for(ocl::enqueue_read(context.queue, buffer, offset, into, true, site));
   }
-  if (buffer.guards()) ocl::look_for_poison(buffer, part, into, site);
+  if (settings().debug != DebugMode::off) ocl::look_for_poison(buffer, part, into, site);
 }
 
 void detail::copy(ocl::Allocation& buffer, Part part, ocl::Allocation& from, std::uint64_t first,
@@ -169,6 +179,10 @@ void detail::copy(ocl::Allocation& buffer, Part part, ocl::Allocation& from, std
 
   const std::size_t size = buffer.type.bytes;
   const std::lock_guard lock(buffer.context().mutex);
+  if (ocl::is_oclgrind(buffer.context().hardware)) {
+    const List<std::byte> source = from.contents();
+    return write(buffer, part, std::span(source).subspan(first * size), site);
+  }
   buffer.context().queue.submit(ocl::transfer_command("clEnqueueCopyBuffer", buffer,
                                                       part.first * size, part.count * size, site),
                                 [&](cl_command_queue queue, cl_event* event) {

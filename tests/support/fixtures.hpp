@@ -36,7 +36,7 @@ class Using {
 
 /// The selected devices, with `source` built as "test.cl".
 std::vector<Device> open_all(std::string_view source);
-Device open(std::string_view source = "kernel void nothing() {}");
+Device open(std::string_view source = "kernel void nothing(uint unused) {}");
 
 /// PUZZLER_DEVICE for the three PoCL devices that the tests ask for.
 std::string three_devices();
