@@ -51,7 +51,7 @@ tests: examples $(TESTS) ## Build the tests
 test: tests ## Build and run the tests
 	$(BUILD)/tests/run
 
-benchmarks: $(BENCHMARKS) ## Build the benchmarks of the OpenCL runtime
+benchmarks: $(BENCHMARKS) ## Build the benchmarks of the harness, in build/bench/
 
 bench-runtime: benchmarks ## Time launches, allocation, transfers and debug mode beside raw OpenCL
 	$(BUILD)/bench/runtime
@@ -76,7 +76,8 @@ help: ## Show this text
 
 # Puzzles and examples see only the public headers, as a plugin would.
 $(addprefix $(BUILD)/,src/% kernels/% tests/% bench/%): private INCLUDES += -Isrc
-$(BUILD)/tests/%.o: private FLAGS += -O1 -g1
+# These are slow to compile, and their own speed does not matter.
+$(BUILD)/tests/%.o $(BUILD)/src/cli/arguments.cpp.o: private FLAGS += -O0 -g1
 
 $(BUILD)/%.cpp.o: %.cpp $(BUILD)/flags
 	@mkdir -p $(@D)

@@ -1,4 +1,5 @@
-// What the runtime's benchmark programs share. They run on the device named by PUZZLER_DEVICE.
+// What the benchmark programs share. Those that use OpenCL run on the device named by
+// PUZZLER_DEVICE.
 #pragma once
 
 #include <cstdlib>
