@@ -1,5 +1,5 @@
 // The programs on a small, unreliable GPU: tests/layer, through the real OpenCL loader.
-#include <tbb/parallel_for.h>
+#include <thread>
 
 #include "tests/support/shell.hpp"
 
@@ -46,8 +46,10 @@ TEST(Layer, AnyFailedCallGivesAnErrorOrTheRightAnswer) {
       {"--debug random_projection.simple 20", -4},
       {"random_projection.stored_matrix 60", -4},
   }};
-  tbb::parallel_for(std::size_t{0}, runs.size(),
-                    [&](std::size_t i) { fail_every_call(runs[i].first, runs[i].second); });
+  std::vector<std::jthread> threads;
+  threads.reserve(runs.size());
+  for (const auto& [arguments, status] : runs)
+    threads.emplace_back(fail_every_call, arguments, status);
 }
 
 TEST(Layer, AFailedCommandIsNoticedThoughEveryCallSucceeds) {

@@ -41,9 +41,15 @@ std::vector<std::string> folders_for(const std::string& engine_folder) {
   return folders;
 }
 
+/// For messages: relative, if the file is under the current folder.
+std::string shortest_form(const std::filesystem::path& path) {
+  const std::string relative = std::filesystem::proximate(path);
+  return relative.starts_with("..") ? path.string() : relative;
+}
+
 std::optional<FileText> find_file(const std::string& name, const std::string& engine_folder) {
   for (const std::string& folder : folders_for(engine_folder)) {
-    const std::string path = std::filesystem::proximate(std::filesystem::path(folder) / name);
+    const std::string path = shortest_form(std::filesystem::path(folder) / name);
     if (std::filesystem::exists(path))
       return FileText{path, File::open(path).read_rest(max_file_bytes)};
   }
