@@ -121,7 +121,7 @@ $(LIB)/%.cl: %.cl
 $(BUILD)/tests/layer.so: $(call objects,tests/layer/*.cpp)
 	$(LINK) -shared
 
-$(BUILD)/tests/run: $(call objects,tests/*.cpp tests/support/*.cpp) $(LIBRARIES)
+$(BUILD)/tests/run: $(call objects,tests/*.cpp tests/puzzles/*.cpp tests/support/*.cpp) $(LIBRARIES)
 	$(LINK) $(OUR_LIBS) -lrapidcheck -lgmock -lgtest $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
 
 $(BENCHMARKS): %: %.cpp.o $(call objects,bench/*.cl) $(LIBRARIES)

@@ -48,7 +48,11 @@ TEST(Text, AShellWordSurvivesTheShell) {
 
 TEST(HostMemory, IsRecycledWithoutBeingCleared) {
   empty_host_pool();
-  const void* first = List<std::uint8_t>(1 << 20, 9).data();
+  const void* first = nullptr;
+  {
+    const List<std::uint8_t> used(1 << 20, 9);
+    first = used.data();
+  }
   const List<std::uint8_t> second((1 << 20) - 100);
   EXPECT_EQ(second.data(), first);
   EXPECT_EQ(second[12345], 9);

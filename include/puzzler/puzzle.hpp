@@ -44,6 +44,8 @@ struct Definition {
   /// many seconds that would take on one.
   std::function<void(const Input&, const Output& got, Random&, Check&)> sample{};
   std::function<double(const Input&)> sample_seconds{};
+  /// Whether `sample` judges the whole answer, so that no expected output need be computed.
+  bool sample_is_complete = false;
 };
 
 namespace detail {
@@ -96,6 +98,7 @@ class Puzzle {
     detail::erase(typed.accept, erased.accept);
     detail::erase(typed.sample, erased.sample);
     detail::erase(typed.sample_seconds, erased.sample_seconds);
+    erased.sample_is_complete = typed.sample_is_complete;
     detail::add_puzzle(std::move(erased), detail::body_type<Input>(), detail::body_type<Output>());
   }
 };

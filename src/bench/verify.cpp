@@ -72,6 +72,7 @@ double Verifier::seconds_for(Verify method, const Placement& solver) const {
 
 Verify Verifier::choose(const Placement& solver) const {
   if (method_ != Verify::automatic) return method_;
+  if (input_.puzzle->sample_is_complete) return Verify::sample;
   std::pair<double, Verify> quickest{INFINITY, Verify::reference};
   for (const Verify method : strongest_first) {
     const double seconds = seconds_for(method, solver);
@@ -97,8 +98,9 @@ Verification Verifier::against(const EngineEntry& engine, Verify method, const D
 }
 
 Verification Verifier::by_sample(const Document& output) {
-  // An answer that agrees with one that passed need not be sampled again.
-  if (sampled_ && check_output(input_, sampled_->output, output, true).passed()) {
+  // An answer equal to one that passed need not be sampled again. Being near one proves nothing.
+  if (sampled_ && !input_.puzzle->accept &&
+      check_output(input_, sampled_->output, output, true).passed()) {
     return {Verify::sample, sampled_->source};
   }
   log_line(LogLevel::info, "recomputing a sample of the answer");
@@ -107,7 +109,9 @@ Verification Verifier::by_sample(const Document& output) {
   with_threads([&] { check = check_sample(input_, output); });
   stage.end();
   const std::string description =
-      fmt::format("{} values, recomputed from the definition", check.compared());
+      input_.puzzle->sample_is_complete
+          ? "the whole answer against the definition"
+          : fmt::format("{} values, recomputed from the definition", check.compared());
   if (check.passed() && must_check_) sampled_ = {output, description};
   return verdict(Verify::sample, description, check);
 }

@@ -5,6 +5,12 @@
 // place of get_global_id, get_group_id, get_global_size and get_num_groups, which describe only
 // the current piece. Its range is rounded up to whole groups: test in_range before using an index.
 
+// PoCL would warn of every call with a vector wider than the CPU's, though it inlines them all.
+#ifdef __x86_64__
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+
 typedef struct {
   ulong first_group[3];
   ulong groups[3];

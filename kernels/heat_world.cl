@@ -1,0 +1,69 @@
+// heat_world; puzzles/heat_world/plate.hpp has the method. The plate is padded with insulators to
+// whole tiles and a halo, so that no load needs a bounds test and all are aligned.
+
+// The sums of a wild plate must round as the definition's do.
+#pragma OPENCL FP_CONTRACT OFF
+
+#define HELD 5
+#define INSULATOR 6
+#define PATCH 8
+
+typedef struct {
+  float factors[8];
+  float rate;
+  float keep;
+  float ratio;
+  float quiet;
+  uint is_wild;
+} Rule;
+
+typedef struct {
+  uint pitch;
+  uint halo;
+  uint tile_side;
+  uint tiles_across;
+  uint tiles_down;
+} Grid;
+
+ulong padded_index(Grid grid, ulong x, ulong y) {
+  return (y + grid.halo) * grid.pitch + x + grid.halo;
+}
+
+kernel void pad(LaunchRange range, Grid grid, uint width, uint height, global const float* given,
+                global const uchar* given_codes, global float* heat, global float* next,
+                global uchar* codes) {
+  if (!in_range(range)) return;
+  const ulong x = item_index(range, 0) - grid.halo;
+  const ulong y = item_index(range, 1) - grid.halo;
+  const uchar code = x < width && y < height ? given_codes[y * width + x] : INSULATOR;
+  const ulong cell = padded_index(grid, x, y);
+  codes[cell] = code;
+  heat[cell] = next[cell] = code == INSULATOR ? 0 : given[y * width + x];
+}
+
+kernel void unpad(LaunchRange range, Grid grid, global const uchar* codes, global const float* heat,
+                  global float* given) {
+  if (!in_range(range)) return;
+  const ulong x = item_index(range, 0);
+  const ulong y = item_index(range, 1);
+  const ulong cell = padded_index(grid, x, y);
+  if (codes[cell] < HELD) given[y * item_count(range, 0) + x] = clamp(heat[cell], -1.0f, 1.0f);
+}
+
+#define WILD_MEAN(rule, factor, self, above, below, left, right)                     \
+  clamp((factor) * (rule.keep * (self) + rule.rate * (above) + rule.rate * (below) + \
+                    rule.rate * (left) + rule.rate * (right)),                       \
+        -1.0f, 1.0f)
+
+// One step of one cell, for devices whose groups are too small to hold a tile.
+kernel void run_step(LaunchRange range, Grid grid, Rule rule, global const uchar* codes,
+                     global const float* heat, global float* next) {
+  if (!in_range(range)) return;
+  const ulong cell = padded_index(grid, item_index(range, 0), item_index(range, 1));
+  if (codes[cell] >= HELD) return;
+  const float factor = rule.factors[codes[cell]] / (rule.is_wild ? 1 : rule.rate);
+  next[cell] = WILD_MEAN(rule, factor, heat[cell], heat[cell - grid.pitch], heat[cell + grid.pitch],
+                         heat[cell - 1], heat[cell + 1]);
+}
+
+#include "heat_world_tiles.cl"

@@ -1,0 +1,163 @@
+// The tiled kernels of heat_world.cl.
+//
+// Awake tiles are kept in a list that only grows. Before round r, counts[2r] + counts[2r + 1] are
+// in it; the second number is those added by the round before.
+
+bool is_loud(float8 peaks, float quiet) { return any(peaks > quiet); }
+
+// Lists the tiles whose halo holds the patch at (x, y) of the padded plate.
+void wake_around(Grid grid, uint x, uint y, global uint* is_awake, global uint* free_places,
+                 global uint* added) {
+  const uint last_column = min(x / grid.tile_side, grid.tiles_across - 1);
+  const uint last_row = min(y / grid.tile_side, grid.tiles_down - 1);
+  for (uint row = sub_sat(y, 2 * grid.halo) / grid.tile_side; row <= last_row; ++row) {
+    for (uint column = sub_sat(x, 2 * grid.halo) / grid.tile_side; column <= last_column;
+         ++column) {
+      const uint tile = row * grid.tiles_across + column;
+      if (atomic_xchg(is_awake + tile, 1) == 0) free_places[atomic_inc(added)] = tile;
+    }
+  }
+}
+
+kernel void wake_first(LaunchRange range, Grid grid, float quiet, global const float* heat,
+                       global uint* is_awake, global uint* awake, global uint* counts) {
+  if (!in_range(range)) return;
+  const uint x = (uint)item_index(range, 0) * PATCH;
+  const uint y = (uint)item_index(range, 1) * PATCH;
+  float8 peaks = 0;
+  for (ulong row = y; row < y + PATCH; ++row) {
+    peaks = fmax(peaks, fabs(*(global const float8*)(heat + row * grid.pitch + x)));
+  }
+  if (is_loud(peaks, quiet)) wake_around(grid, x, y, is_awake, awake, counts + 1);
+}
+
+typedef struct {
+  float8 above;
+  float8 below;
+  float left[PATCH];
+  float right[PATCH];
+} Surround;
+
+// These spell out each lane, since Oclgrind's check for uninitialised values crashes on swizzles.
+float8 after(float first, float8 v) {
+  return (float8)(first, v.s0, v.s1, v.s2, v.s3, v.s4, v.s5, v.s6);
+}
+float8 before(float8 v, float last) {
+  return (float8)(v.s1, v.s2, v.s3, v.s4, v.s5, v.s6, v.s7, last);
+}
+
+// Each half of each edge has its own array, which avoids bank conflicts.
+void put_edge(local float4* edges, uint side, uint item, float8 v) {
+  const uint items = get_local_size(0) * get_local_size(1);
+  edges[2 * side * items + item] = (float4)(v.s0, v.s1, v.s2, v.s3);
+  edges[(2 * side + 1) * items + item] = (float4)(v.s4, v.s5, v.s6, v.s7);
+}
+
+float8 get_edge(local const float4* edges, uint side, uint item) {
+  const uint items = get_local_size(0) * get_local_size(1);
+  const float4 lo = edges[2 * side * items + item];
+  const float4 hi = edges[(2 * side + 1) * items + item];
+  return (float8)(lo.s0, lo.s1, lo.s2, lo.s3, hi.s0, hi.s1, hi.s2, hi.s3);
+}
+
+#define COLUMN(rows, x) \
+  (float8)(rows[0].x, rows[1].x, rows[2].x, rows[3].x, rows[4].x, rows[5].x, rows[6].x, rows[7].x)
+
+// Each sum of two diagonal neighbours serves both the cells that touch them.
+__attribute__((always_inline)) void step_patch(float8* heat, const float8* factors,
+                                               const Surround* around, Rule rule, bool is_wild,
+                                               bool has_held) {
+  float8 above = around->above;
+  float8 later_pairs = 0;
+#pragma unroll
+  for (int y = 0; y < PATCH; ++y) {
+    const float8 self = heat[y];
+    const float8 below = y + 1 < PATCH ? heat[(y + 1) % PATCH] : around->below;
+    const float8 left = after(around->left[y], self);
+    const float8 right = before(self, around->right[y]);
+    const float8 earlier_pairs = y == 0 ? above + left : after(above.s0 + left.s0, later_pairs);
+    later_pairs = right + below;
+    const float8 next =
+        is_wild ? WILD_MEAN(rule, factors[y], self, above, below, left, right)
+                : factors[y] * mad(self, (float8)rule.ratio, earlier_pairs + later_pairs);
+    heat[y] = has_held ? select(next, self, as_int8(factors[y])) : next;
+    above = self;
+  }
+}
+
+float8 factors_of(local const float* table, uchar8 codes) {
+  return (float8)(table[codes.s0], table[codes.s1], table[codes.s2], table[codes.s3],
+                  table[codes.s4], table[codes.s5], table[codes.s6], table[codes.s7]);
+}
+
+// The groups share the awake tiles, and advance each by `steps`, which is at most the halo.
+kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint steps,
+                      global const uchar* restrict codes, global const float* restrict heat,
+                      global float* restrict next, global uint* is_awake, global uint* awake,
+                      global uint* counts, local float4* edges) {
+  local float table[8];
+  const uint side = get_local_size(0);
+  const uint column = get_local_id(0);
+  const uint row = get_local_id(1);
+  const uint item = row * side + column;
+  const uint margin = grid.halo / PATCH;
+  const uint depth = min(min(column, row), side - 1 - max(column, row));
+  const uint count = counts[2 * round] + counts[2 * round + 1];
+  if (item == 0) {
+#pragma unroll
+    for (int code = 0; code < 8; ++code) table[code] = rule.factors[code];
+    if (group_index(range, 0) == 0) counts[2 * round + 2] = count;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (uint place = (uint)group_index(range, 0); place < count;
+       place += (uint)group_count(range, 0)) {
+    const uint x = awake[place] % grid.tiles_across * grid.tile_side + column * PATCH;
+    const uint y = awake[place] / grid.tiles_across * grid.tile_side + row * PATCH;
+    const ulong corner = (ulong)y * grid.pitch + x;
+    float8 patch[PATCH];
+    float8 factors[PATCH];
+    int8 signs = 0;
+#pragma unroll
+    for (int i = 0; i < PATCH; ++i) {
+      patch[i] = *(global const float8*)(heat + corner + i * grid.pitch);
+      factors[i] = factors_of(table, *(global const uchar8*)(codes + corner + i * grid.pitch));
+      signs |= as_int8(factors[i]);
+    }
+    const bool has_held = any(signs);
+
+    for (uint step = 0; step < steps; ++step) {
+      put_edge(edges, 0, item, patch[0]);
+      put_edge(edges, 1, item, patch[PATCH - 1]);
+      put_edge(edges, 2, item, COLUMN(patch, s0));
+      put_edge(edges, 3, item, COLUMN(patch, s7));
+      barrier(CLK_LOCAL_MEM_FENCE);
+      // At the rim of the halo any neighbour will do.
+      Surround around;
+      around.above = get_edge(edges, 1, row > 0 ? item - side : item);
+      around.below = get_edge(edges, 0, row + 1 < side ? item + side : item);
+      vstore8(get_edge(edges, 3, column > 0 ? item - 1 : item), 0, around.left);
+      vstore8(get_edge(edges, 2, column + 1 < side ? item + 1 : item), 0, around.right);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (rule.is_wild) {
+        step_patch(patch, factors, &around, rule, true, true);
+      } else if (has_held) {
+        step_patch(patch, factors, &around, rule, false, true);
+      } else {
+        step_patch(patch, factors, &around, rule, false, false);
+      }
+    }
+
+    if (depth >= margin) {
+      float8 peaks = 0;
+#pragma unroll
+      for (int i = 0; i < PATCH; ++i) {
+        *(global float8*)(next + corner + i * grid.pitch) = patch[i];
+        peaks = fmax(peaks, fabs(patch[i]));
+      }
+      if (depth < 2 * margin && is_loud(peaks, rule.quiet)) {
+        wake_around(grid, x, y, is_awake, awake + count, counts + 2 * round + 3);
+      }
+    }
+  }
+}

@@ -1,0 +1,176 @@
+// The definition: generator, validation, reference and checks.
+#include "puzzles/gaussian_blur/puzzle.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "puzzler/log.hpp"
+#include "puzzler/puzzle.hpp"
+#include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/sizes.hpp"
+
+namespace puzzler::gaussian_blur {
+namespace {
+
+constexpr int tolerance = 2;
+constexpr double seconds_per_term = 1e-9;
+
+List<float> wave(std::uint32_t length, float frequency, float phase) {
+  List<float> values(length);
+  for (std::uint32_t k = 0; k < length; ++k) {
+    values[k] = static_cast<float>(0.2 * std::sin(static_cast<float>(k) * frequency + phase));
+  }
+  return values;
+}
+
+Input generate(std::uint32_t n, Random& random) {
+  const std::uint64_t pixels = square_cells("gaussian_blur", n);
+  require_memory(pixels, 2, fmt::format("gaussian_blur at n = {}", n));
+  Input input{1 + random.real() + std::pow(n, 0.25), n, n, List<std::uint8_t>(pixels)};
+  const auto phase_y = static_cast<float>(6 * random.real());
+  const auto phase_x = static_cast<float>(6 * random.real());
+  const List<float> down = wave(n, static_cast<float>(0.05 + 0.05 * random.real()), phase_y);
+  const List<float> across = wave(n, static_cast<float>(0.05 + 0.05 * random.real()), phase_x);
+  auto pixel = input.image.begin();
+  for (const float row : down) {
+    for (const float column : across) {
+      const float level = row + column + static_cast<float>(0.1 * random.real());
+      *pixel++ = static_cast<std::uint8_t>(255 * std::clamp(level, 0.0F, 1.0F));
+    }
+  }
+  return input;
+}
+
+void validate(const Input& input) {
+  if (!std::isfinite(input.variance) || input.variance < DBL_MIN) {
+    fail(ErrorKind::input, "variance is {}, but must be finite and at least {}", input.variance,
+         DBL_MIN);
+  }
+  if (const std::uint64_t pixels = std::uint64_t{input.w} * input.h; input.image.size() != pixels) {
+    fail(ErrorKind::input, "image has {} bytes, but w = {} and h = {} make {}", input.image.size(),
+         input.w, input.h, pixels);
+  }
+}
+
+/// How many distances along a side have a weight: further off, exp() underflows to exactly 0.
+std::int64_t distances(const Input& input, std::uint32_t side) {
+  return static_cast<std::int64_t>(std::min<double>(side, std::sqrt(1500 * input.variance) + 1));
+}
+
+double pixel_seconds(const Input& input) {
+  const auto terms = [&](std::uint32_t side) {
+    return std::min<double>(side, 2.0 * static_cast<double>(distances(input, side)));
+  };
+  return terms(input.w) * terms(input.h) * seconds_per_term;
+}
+
+/// The double sum of the definition, in its order, with each weight worked out once.
+class Convolution {
+ public:
+  explicit Convolution(const Input& input)
+      : input_(input),
+        across_(distances(input, input.w)),
+        down_(distances(input, input.h)),
+        weights_(across_ * down_) {
+    for (std::uint64_t dx = 0; dx < static_cast<std::uint64_t>(across_); ++dx) {
+      for (std::uint64_t dy = 0; dy < static_cast<std::uint64_t>(down_); ++dy) {
+        const auto d = static_cast<double>(dx * dx + dy * dy);
+        weights_[dx * down_ + dy] =
+            std::exp(-d / (2 * input.variance)) / (2 * std::numbers::pi * input.variance);
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint8_t pixel(std::uint64_t index) const {
+    const std::int64_t w = input_.w;
+    const std::int64_t h = input_.h;
+    const std::int64_t x = static_cast<std::int64_t>(index) % w;
+    const std::int64_t y = static_cast<std::int64_t>(index) / w;
+    double sum = 0;
+    for (auto i = std::max<std::int64_t>(0, x - across_ + 1); i < std::min(w, x + across_); ++i) {
+      for (auto j = std::max<std::int64_t>(0, y - down_ + 1); j < std::min(h, y + down_); ++j) {
+        sum += weights_[std::abs(i - x) * down_ + std::abs(j - y)] * input_.image[j * w + i];
+      }
+    }
+    return static_cast<std::uint8_t>(std::min(sum, 255.0));
+  }
+
+ private:
+  const Input& input_;
+  std::int64_t across_;
+  std::int64_t down_;
+  List<double> weights_;
+};
+
+Output reference(const Input& input) {
+  if (input.image.empty()) return {};
+  const Convolution convolution(input);
+  List<std::uint8_t> image(input.image.size());
+  for (std::uint64_t i = 0; i < image.size(); ++i) {
+    image[i] = convolution.pixel(i);
+    if (i % 256 == 0) report_progress(i, image.size());
+  }
+  return {std::move(image)};
+}
+
+void check_shape(const Input& input, const Output& output, Check& check) {
+  check.length("image", input.image.size(), output.image.size());
+}
+
+void check_pixel(std::uint64_t index, int expected, int got, Check& check) {
+  check.item("image", index, expected, got, std::abs(expected - got) <= tolerance);
+}
+
+void accept(const Input& /*input*/, const Output& expected, const Output& got, Check& check) {
+  for (std::size_t i = 0; i < got.image.size(); ++i) {
+    check_pixel(i, expected.image[i], got.image[i], check);
+  }
+}
+
+/// As many as take about a second, but at least the corners and a few more.
+std::uint64_t sampled_pixels(const Input& input) {
+  return std::min<std::uint64_t>(input.image.size(), static_cast<std::uint64_t>(std::clamp(
+                                                         1 / pixel_seconds(input), 16.0, 16384.0)));
+}
+
+void sample(const Input& input, const Output& got, Random& random, Check& check) {
+  const std::uint64_t pixels = input.image.size();
+  if (pixels == 0) return;
+  std::vector<std::uint64_t> places(sampled_pixels(input));
+  std::iota(places.begin(), places.end(), 0);
+  if (places.size() < pixels) {
+    std::generate(places.begin(), places.end(), [&] { return random.next() % pixels; });
+    places.insert(places.end(), {0, input.w - 1, pixels - input.w, pixels - 1});
+  }
+
+  const Convolution convolution(input);
+  std::vector<std::uint8_t> expected(places.size());
+  for_pieces(places.size(), 1, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) expected[i] = convolution.pixel(places[i]);
+  });
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    check_pixel(places[i], expected[i], got.image[places[i]], check);
+  }
+}
+
+const Puzzle<Input, Output> puzzle({
+    .name = "gaussian_blur",
+    .summary = "convolve a grey image with a Gaussian",
+    .year = 2017,
+    .generate = generate,
+    .validate = validate,
+    .reference = reference,
+    .reference_seconds =
+        [](const Input& input) { return input.image.size() * pixel_seconds(input); },
+    .check_shape = check_shape,
+    .accept = accept,
+    .sample = sample,
+    .sample_seconds =
+        [](const Input& input) { return sampled_pixels(input) * pixel_seconds(input); },
+});
+
+}  // namespace
+}  // namespace puzzler::gaussian_blur

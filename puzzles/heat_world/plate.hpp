@@ -1,0 +1,41 @@
+// The form in which both fast engines take the plate.
+//
+// With insulators read as 0, a live cell becomes factor * (ratio * T + the sum of its neighbours),
+// where the factor depends only on how many of them conduct. That is a weighted mean, so heat that
+// starts within [-1, 1] needs no limiting until the end. Other plates are *wild*: huge neighbours
+// may cancel, so their sums keep the definition's order, and are limited at each step.
+//
+// The engines advance tiles by a *round* of several steps at a time. A tile sleeps until some heat
+// within a round's reach of it exceeds the plate's `quiet` level. Each round's sleep changes a cell
+// by at most twice that, and a weighted mean never magnifies an error.
+#pragma once
+
+#include <array>
+
+#include "puzzles/heat_world/puzzle.hpp"
+
+namespace puzzler::heat_world {
+
+/// A live cell's code is the number of its neighbours that conduct. As in the kernels.
+inline constexpr std::uint8_t held_code = 5;
+inline constexpr std::uint8_t insulator_code = 6;
+
+/// As in the kernels.
+struct Rule {
+  std::array<float, 8> factors;  ///< By code: negative if held, and 0 for an insulator.
+  float rate;
+  float keep;
+  float ratio;
+  /// Small enough that n rounds of sleep use a quarter of what the strict rule allows.
+  float quiet;
+  std::uint32_t is_wild;
+};
+
+struct Plate {
+  List<std::uint8_t> codes;
+  Rule rule;
+};
+
+Plate survey(const Input& input);
+
+}  // namespace puzzler::heat_world

@@ -1,0 +1,159 @@
+// The definition: generator, validation, reference and checks.
+#include "puzzles/heat_world/puzzle.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "puzzler/log.hpp"
+#include "puzzler/puzzle.hpp"
+#include "puzzles/shared/sizes.hpp"
+
+namespace puzzler::heat_world {
+namespace {
+
+bool on_border(std::uint64_t n, std::uint64_t x, std::uint64_t y) {
+  return x == 0 || y == 0 || x == n - 1 || y == n - 1;
+}
+
+Input generate(std::uint32_t scale, Random& random) {
+  const std::uint64_t n = scale;
+  const std::uint64_t cells = square_cells("heat_world", n);
+  require_memory(cells, 12, fmt::format("heat_world at n = {}", n));
+  Input input{scale, 0.1F, List<std::uint32_t>(cells), List<float>(cells, 0)};
+  for (std::uint64_t y = 0; y < n; ++y) {
+    for (std::uint64_t x = 0; x < n; ++x)
+      input.kinds[y * n + x] = on_border(n, x, y) ? insulator : 0;
+  }
+
+  const auto thickness = static_cast<std::uint64_t>(scale * (0.25 + random.real() / 8));
+  const std::uint64_t top = n / 4 - thickness / 2;
+  for (std::uint64_t y = top; y < top + thickness; ++y) {
+    for (std::uint64_t x = 0; x < n - thickness; ++x) {
+      input.kinds[y * n + x] = input.kinds[(n - 1 - y) * n + n - 1 - x] = insulator;
+    }
+  }
+
+  for (int sources = 0; sources < 10;) {
+    const std::uint64_t x = random.next() % n;
+    const std::uint64_t cell = random.next() % n * n + x;
+    if (input.kinds[cell] != 0) continue;
+    input.kinds[cell] = held;
+    input.heat[cell] = static_cast<float>(2 * random.real() - 1);
+    ++sources;
+  }
+  return input;
+}
+
+void validate(const Input& input) {
+  const std::uint64_t n = input.n;
+  if (n == 0) fail(ErrorKind::input, "n is 0, but must be at least 1");
+  for (const auto& [name, size] :
+       {std::pair("kinds", input.kinds.size()), std::pair("heat", input.heat.size())}) {
+    if (size != n * n) {
+      fail(ErrorKind::input, "{} has {} items, but n = {} makes {}", name, size, n, n * n);
+    }
+  }
+  if (!(input.rate >= 0 && input.rate < 4)) {
+    fail(ErrorKind::input, "rate is {}, but must be at least 0 and less than 4", input.rate);
+  }
+  for (std::uint64_t y = 0; y < n; ++y) {
+    for (std::uint64_t x = 0; x < n; ++x) {
+      const std::uint64_t cell = y * n + x;
+      if (on_border(n, x, y) && (input.kinds[cell] & inert) == 0) {
+        fail(ErrorKind::input,
+             "kinds[{}] is {}, but the cell ({}, {}) is on the border, so must be held or an "
+             "insulator",
+             cell, input.kinds[cell], x, y);
+      }
+      if (!(std::abs(input.heat[cell]) <= 1e30F)) {
+        fail(ErrorKind::input, "heat[{}] is {}, but must be from -1e+30 to 1e+30", cell,
+             input.heat[cell]);
+      }
+    }
+  }
+}
+
+Output reference(const Input& input) {
+  const std::size_t n = input.n;
+  const float rate = input.rate;
+  const float keep = 1 - rate / 4;
+  List<float> heat = input.heat;
+  List<float> next = heat;
+  for (std::size_t step = 0; step < n; ++step) {
+    for (std::size_t cell = 0; cell < n * n; ++cell) {
+      if ((input.kinds[cell] & inert) != 0) continue;
+      float sum = keep * heat[cell];
+      float weight = keep;
+      for (const std::size_t neighbour : {cell - n, cell + n, cell - 1, cell + 1}) {
+        if ((input.kinds[neighbour] & insulator) != 0) continue;
+        sum += rate * heat[neighbour];
+        weight += rate;
+      }
+      next[cell] = std::clamp(sum / weight, -1.0F, 1.0F);
+    }
+    heat.swap(next);
+    report_progress(step + 1, n);
+  }
+  return {std::move(heat)};
+}
+
+void check_shape(const Input& input, const Output& output, Check& check) {
+  check.length("heat", input.heat.size(), output.heat.size());
+}
+
+/// The root mean square of the heat that takes part in the diffusion, limited to [-1, 1].
+double size_of(const Input& input, const List<float>& heat) {
+  double squares = 0;
+  for (std::size_t cell = 0; cell < heat.size(); ++cell) {
+    if ((input.kinds[cell] & insulator) == 0) squares += std::min(std::pow(heat[cell], 2), 1.0);
+  }
+  return std::sqrt(squares) / input.n;
+}
+
+/// Sixteen roundings a step, all one way; and some that are relative to heat that later cancels.
+double strict_limit(const Input& input, const Output& expected) {
+  return 0x1p-20 *
+             ((input.n + 16.0) * size_of(input, expected.heat) + 4 * size_of(input, input.heat)) +
+         0x1p-90;
+}
+
+void accept(const Input& input, const Output& expected, const Output& got, Check& check) {
+  double course_squares = 0;
+  double exact_squares = 0;  // The course's squares are floats, and so can vanish.
+  for (std::size_t cell = 0; cell < got.heat.size(); ++cell) {
+    const float error = expected.heat[cell] - got.heat[cell];
+    course_squares += error * error;
+    exact_squares += std::pow(error, 2);
+  }
+  const auto holds = [&](std::string_view rule, double squares, double limit) {
+    const double error = std::sqrt(squares / static_cast<double>(got.heat.size()));
+    if (error < limit) return true;
+    check.reject(
+        fmt::format("the root-mean-square error is {:.3g}, but the {} rule needs less than {:.3g}",
+                    error, rule, limit));
+    for (std::size_t cell = 0; cell < got.heat.size(); ++cell) {
+      check.item("heat", cell, expected.heat[cell], got.heat[cell],
+                 std::abs(expected.heat[cell] - got.heat[cell]) < limit);
+    }
+    return false;
+  };
+  if (holds("course's", course_squares, input.n * 0x1p-20) && check.strict()) {
+    holds("strict", exact_squares, strict_limit(input, expected));
+  }
+}
+
+const Puzzle<Input, Output> puzzle({
+    .name = "heat_world",
+    .summary = "diffuse heat over a plate with insulators and fixed cells",
+    .year = 2017,
+    .min_scale = 7,
+    .generate = generate,
+    .validate = validate,
+    .reference = reference,
+    .reference_seconds = [](const Input& input) { return 4e-9 * std::pow(input.n, 3); },
+    .check_shape = check_shape,
+    .accept = accept,
+});
+
+}  // namespace
+}  // namespace puzzler::heat_world

@@ -1,0 +1,91 @@
+// The definition: generator, validation, reference and check.
+#include "puzzles/mining/puzzle.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "puzzler/log.hpp"
+#include "puzzler/puzzle.hpp"
+
+namespace puzzler::mining {
+
+std::uint64_t digest(const Input& input, std::uint64_t nonce) {
+  const auto mix = [](std::uint32_t z, std::uint32_t c, std::uint32_t p, std::uint32_t q) {
+    return ((z << 4) + p) ^ (z + c) ^ ((z >> 5) + q);
+  };
+  auto a = static_cast<std::uint32_t>(nonce);
+  auto b = static_cast<std::uint32_t>(nonce >> 32);
+  std::uint64_t result = first_digest;
+  for (std::uint32_t done = 0; done < input.rounds; ++done) {
+    const std::uint32_t c = (done + 1) * round_step;
+    a += mix(b, c, input.key[0], input.key[1]);
+    b += mix(a, c, input.key[2], input.key[3]);
+    result = std::rotl(result, 7) + (a & b);
+  }
+  return result;
+}
+
+namespace {
+
+constexpr double seconds_per_round = 2.5e-9;
+
+Input generate(std::uint32_t scale, Random& random) {
+  const double n = scale;
+  Input input{scale <= 4 ? UINT64_MAX : static_cast<std::uint64_t>(0x1p64 / (n * n)),
+              List<std::uint32_t>(4), 4 + static_cast<std::uint32_t>(std::sqrt(n))};
+  random.fill(input.key);
+  return input;
+}
+
+void validate(const Input& input) {
+  if (input.key.size() != 4) {
+    fail(ErrorKind::input, "key has {} words, but must have 4", input.key.size());
+  }
+  if (input.target == 0) fail(ErrorKind::input, "target is 0, and no digest is below that");
+  if (input.rounds > 5) return;
+  constexpr std::uint64_t tries = 65536;
+  for (std::uint64_t j = 0; j < tries; ++j) {
+    if (digest(input, j * nonce_step) < input.target) return;
+  }
+  fail(ErrorKind::input,
+       "target is {}, which is out of reach when rounds is {}: none of {} scattered nonces has a "
+       "digest below it",
+       input.target, input.rounds, tries);
+}
+
+Output reference(const Input& input) {
+  const auto expected = static_cast<std::uint64_t>(std::min(expected_tries(input), 0x1p63));
+  std::uint64_t j = 0;
+  for (; digest(input, j * nonce_step) >= input.target; ++j) {
+    if (j % 4096 == 0) report_progress(j, j + expected);  // Past tries bring the end no nearer.
+  }
+  return {j * nonce_step};
+}
+
+void judge(const Input& input, const Output& got, Check& check) {
+  if (const std::uint64_t found = digest(input, got.nonce); found >= input.target) {
+    check.reject(fmt::format("the digest of the nonce {} is {}, which is not below the target {}",
+                             got.nonce, found, input.target));
+  }
+}
+
+const Puzzle<Input, Output> puzzle({
+    .name = "mining",
+    .summary = "find a nonce whose keyed digest is below a target",
+    .year = 2017,
+    .generate = generate,
+    .validate = validate,
+    .reference = reference,
+    .reference_seconds =
+        [](const Input& input) { return expected_work(input) * seconds_per_round; },
+    .accept = [](const Input& input, const Output& /*expected*/, const Output& got,
+                 Check& check) { judge(input, got, check); },
+    .sample = [](const Input& input, const Output& got, Random& /*random*/,
+                 Check& check) { judge(input, got, check); },
+    .sample_seconds = [](const Input& input) { return input.rounds * seconds_per_round; },
+    .sample_is_complete = true,
+});
+
+}  // namespace
+}  // namespace puzzler::mining

@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <numeric>
+
+#include "puzzles/hold_time/puzzle.hpp"
+#include "tests/support/engines.hpp"
+
+namespace puzzler::hold_time {
+namespace {
+
+using namespace test;
+using Circuit = std::vector<std::vector<std::uint32_t>>;
+
+Input flatten(std::uint32_t registers, const Circuit& circuit) {
+  Input input{registers, {}};
+  for (const auto& element : circuit) {
+    input.elements.items.insert(input.elements.items.end(), element.begin(), element.end());
+    input.elements.end_list();
+  }
+  return input;
+}
+
+/// Each element is fed from a little later in a shuffled order, and the last ones by registers.
+Document random_circuit(Dice& dice, std::uint32_t registers, std::uint32_t gates) {
+  const std::uint32_t count = registers + gates;
+  std::vector<std::uint32_t> names(count);
+  std::iota(names.begin(), names.end(), 0);
+  for (std::uint32_t i = registers; i < count; ++i)
+    std::swap(names[i], names[dice.between(registers, i)]);
+  const std::uint32_t slowest = dice.pick({1U, 20U, 70000U, 1U << 30, UINT32_MAX});
+  const std::uint32_t reach = dice.between(1, gates / 5 + 1);
+  Circuit circuit(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    auto& element = circuit[names[i]];
+    element.push_back(dice.between(slowest / 8, slowest));
+    for (std::uint32_t n = dice.between(0, dice.one_in(200) ? 1000 : 4); n > 0; --n) {
+      const std::uint32_t source = std::max(i + 1, registers) + dice.between(0, reach);
+      if (source < count) element.push_back(names[source]);
+      if (source >= count && registers > 0) element.push_back(source % registers);
+    }
+  }
+  return input_of("hold_time", flatten(registers, circuit));
+}
+
+TEST(HoldTime, IsRightOnAnyCircuit) {
+  for_seeds(200, [](Dice& dice) {
+    EXPECT_TRUE(
+        agree_with_reference(random_circuit(dice, dice.between(0, 9), dice.between(0, 150))));
+  });
+}
+
+TEST(HoldTime, IsRightWhenManyGatesAreEquallyFar) {
+  for_seeds(
+      12, [](Dice& dice) { EXPECT_TRUE(agree_with_reference(random_circuit(dice, 5000, 30000))); });
+}
+
+TEST(HoldTime, FollowsADeepChainOfSharedGates) {
+  constexpr std::uint32_t gates = 200000;
+  Circuit circuit;
+  for (std::uint32_t i = 0; i <= gates; ++i)
+    circuit.push_back({3, (i + 1) % (gates + 1), (i + 1) % (gates + 1)});
+  // In one order the reference's search is deep, and in the other shallow.
+  for (int order = 0; order < 2; ++order) {
+    const Document input = input_of("hold_time", flatten(1, circuit));
+    EXPECT_TRUE(
+        are_right(input, output_for(input, Output{3 * gates + 3}), {"ref", "tbb", "opencl"}));
+    for (std::uint32_t i = 0; i <= gates; ++i) circuit[i] = {3, (i + gates) % (gates + 1)};
+  }
+}
+
+TEST(HoldTime, InvalidInputsAreNamed) {
+  const auto fault = [](std::uint32_t registers, const Circuit& circuit) {
+    return fault_in("hold_time", flatten(registers, circuit));
+  };
+  EXPECT_THAT(fault(2, {{1}}), HasSubstr("registers is 2, but there are only 1 elements"));
+  EXPECT_THAT(fault(1, {{1}, {}}), HasSubstr("elements[1] is empty"));
+  EXPECT_THAT(fault(1, {{1, 1}}), HasSubstr("elements[0] has the source 1, but"));
+  EXPECT_THAT(fault(1, {{1, 0}, {1, 1}}),
+              HasSubstr("elements[1] has the source 1, which closes a cycle"));
+  EXPECT_THAT(fault(0, {{1, 1}, {1, 2}, {1, 0}, {1, 2}}), HasSubstr("closes a cycle"));
+}
+
+}  // namespace
+}  // namespace puzzler::hold_time
