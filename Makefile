@@ -21,6 +21,7 @@ FLAGS = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-
         $(CPPFLAGS) $(CXXFLAGS) $(VARIANT)
 LINK = $(CXX) $(VARIANT) $(LDFLAGS) -L$(LIB) -o $@ $(filter %.o,$^)
 SYSTEM_LIBS := -lfmt -ltbb -lhwy -lxxhash -lOpenCL -ldl -pthread
+PEER_LIBS := -ledlib -lwfa2cpp -lwfa2 -lopencv_imgproc -lopencv_core
 # Nothing names a symbol of the puzzles' library: its contents register themselves when it loads.
 OUR_LIBS := -Wl,--push-state,--no-as-needed -lpuzzler_puzzles -Wl,--pop-state -lpuzzler
 
@@ -40,7 +41,7 @@ TESTS := $(BUILD)/tests/run $(BUILD)/tests/layer.so $(BUILD)/tests/plugin.so
 
 # ---- Targets ------------------------------------------------------------------------------------
 
-.PHONY: all examples tests test benchmarks bench-runtime lint format clean help FORCE
+.PHONY: all examples tests test benchmarks bench-runtime bench-peers peer-packages lint format clean help FORCE
 
 all: $(PROGRAMS) ## Build the programs in bin/ (the default)
 
@@ -55,6 +56,9 @@ benchmarks: $(BENCHMARKS) ## Build the benchmarks of the harness, in build/bench
 
 bench-runtime: benchmarks ## Time launches, allocation, transfers and debug mode beside raw OpenCL
 	$(BUILD)/bench/runtime
+
+bench-peers: $(BUILD)/bench/peers/run ## Time the CPU engines beside edlib, WFA2 and OpenCV
+	$<
 
 lint: ## Run clang-format, clang-tidy and shellcheck
 	scripts/lint.sh
@@ -126,3 +130,12 @@ $(BUILD)/tests/run: $(call objects,tests/*.cpp tests/puzzles/*.cpp tests/support
 
 $(BENCHMARKS): %: %.cpp.o $(call objects,bench/*.cl) $(LIBRARIES)
 	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
+
+# Only this program links the peers, so only it installs them.
+$(BUILD)/bench/peers/%.o: private INCLUDES += -isystem /usr/include/opencv4 -isystem /usr/include/wfa2lib
+$(call objects,bench/peers/*.cpp): | peer-packages
+$(BUILD)/bench/peers/run: $(call objects,bench/peers/*.cpp) $(LIBRARIES)
+	$(LINK) $(OUR_LIBS) $(PEER_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../../lib'
+
+peer-packages:
+	@bash -c 'source scripts/packages.sh && install_missing "$${peer_packages[@]}"'

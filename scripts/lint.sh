@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
-install_missing "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}"
+install_missing "${build_packages[@]}" "${test_packages[@]}" "${peer_packages[@]}" \
+  "${lint_packages[@]}"
 
 folders=(bench examples include kernels puzzles src tests)
 mapfile -t sources < <(find "${folders[@]}" -name '*.cpp' -o -name '*.hpp' -o -name '*.cl')
@@ -17,6 +18,7 @@ shellcheck .ci/run scripts/*.sh
 # clang-tidy counts the warnings that it hides in system headers; that count is dropped.
 find "${folders[@]}" -name '*.cpp' -print0 |
   xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} -- \
-    -std=c++20 -Wall -Wextra -Iinclude -I. -Isrc -DPUZZLER_OCLGRIND_ICD='""' 2>&1 |
+    -std=c++20 -Wall -Wextra -Iinclude -I. -Isrc -DPUZZLER_OCLGRIND_ICD='""' \
+    -isystem /usr/include/opencv4 -isystem /usr/include/wfa2lib 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d'
 echo "lint: no findings"

@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 
 #undef HWY_TARGET_INCLUDE
@@ -26,9 +25,8 @@ constexpr std::size_t unroll = 2;
 using Sums = std::array<Vector, unroll>;
 
 HWY_INLINE Vector load_pixel_pairs(const std::uint8_t* pixels) {
-  std::array<std::uint16_t, hn::MaxLanes(Levels())> pairs;
-  std::memcpy(pairs.data(), pixels, 2 * hn::Lanes(Levels()));
-  return hn::LoadU(Levels(), pairs.data());
+  // Highway loads by bytes, so neither the type nor the alignment of the pointer matters.
+  return hn::LoadU(Levels(), reinterpret_cast<const std::uint16_t*>(pixels));
 }
 
 HWY_INLINE Vector add_pair(Vector sum, Vector first, Vector second, Vector tap) {

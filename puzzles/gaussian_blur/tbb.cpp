@@ -15,63 +15,60 @@
 namespace puzzler::gaussian_blur {
 namespace {
 
-constexpr std::int64_t tile_width = 4096;
-constexpr std::int64_t margin = 64;  // Either side of a tile. It is even, and exceeds any radius.
-constexpr std::int64_t line_pairs = tile_width / 2 + margin + pairs_per_block;
+constexpr std::int64_t tile_width = 1024;
+constexpr std::int64_t most_margin = 48;  // It exceeds any radius.
+/// An odd number of cache lines, so that the rows of the ring do not compete for one set of the
+/// cache.
+constexpr std::int64_t line_bytes = tile_width + 2 * pairs_per_block + 64;
+constexpr std::int64_t rows_ahead = 3;
 
-/// The image's rows, with black ones outside it, such that reading a block too far is safe.
-class Rows {
- public:
-  explicit Rows(const Input& input)
-      : input_(input),
-        safe_bytes_(input.image.size() - std::min<std::size_t>(input.image.size(), 2 * line_pairs)),
-        tail_(4 * line_pairs, 0) {
-    std::copy(&input.image[safe_bytes_], input.image.data() + input.image.size(), tail_.begin());
-  }
+void prefetch(const std::uint8_t* bytes, std::int64_t count) {
+  for (std::int64_t i = 0; i < count + 63; i += 64) __builtin_prefetch(bytes + i);
+}
 
-  [[nodiscard]] const std::uint8_t* at(std::int64_t x, std::int64_t y) const {
-    if (y < 0 || y >= input_.h) return &tail_[2 * line_pairs];
-    const std::size_t index = y * input_.w + x;
-    return index < safe_bytes_ ? &input_.image[index] : &tail_[index - safe_bytes_];
-  }
-
- private:
-  const Input& input_;
-  std::size_t safe_bytes_;
-  List<std::uint8_t> tail_;  ///< A copy of the rest, and then zeroes.
-};
-
-void blur_tile(const Input& input, const Rows& rows, const FixedWeights& weights, std::int64_t x,
+/// The rows within reach are kept in a ring that fits the first-level cache.
+void blur_tile(const Input& input, const FixedWeights& weights, std::int64_t x,
                const tbb::blocked_range<std::int64_t>& ys, List<std::uint8_t>& image) {
+  const auto radius = static_cast<std::int64_t>(weights.radius);
+  const std::int64_t span = 2 * radius + 1;
+  const auto margin = static_cast<std::int64_t>(round_up(radius + 1, 16));
   const std::int64_t width = std::min(tile_width, input.w - x);
   const std::int64_t left = std::min(margin, x);
-  const std::int64_t read = left + std::min(width + margin, input.w - x);
-  const auto radius = static_cast<std::int64_t>(weights.radius);
-  // Pixel x is at place margin / 2 of the even line.
-  alignas(64) std::array<std::uint16_t, line_pairs> even{};
-  alignas(64) std::array<std::uint16_t, line_pairs> odd{};
-  alignas(64) std::array<std::uint16_t, line_pairs> blurred;
-  std::array<const std::uint8_t*, 2 * margin> window;
-  const std::int64_t start = (margin - left) / 2;
+  const std::int64_t copied = left + std::min(width + margin, input.w - x);
 
-  for (std::int64_t y = ys.begin(); y < ys.end(); ++y) {
-    for (std::int64_t d = -radius; d <= radius; ++d) window[margin + d] = rows.at(x - left, y + d);
-    blur_down(weights, &window[margin], ceil_div(read, 2), &even[start], &odd[start]);
-    std::fill_n(&even[start + (read + 1) / 2], margin / 2, 0);
-    std::fill_n(&odd[start + read / 2], margin / 2, 0);
+  List<std::uint8_t> ring(span * line_bytes, 0);
+  std::array<std::uint8_t*, 4 * most_margin> lines;  // The ring twice over.
+  for (std::int64_t i = 0; i < 2 * span; ++i) lines[i] = &ring[i % span * line_bytes];
+  alignas(64) std::array<std::uint16_t, line_bytes / 2> even{};
+  alignas(64) std::array<std::uint16_t, line_bytes / 2> odd{};
+  alignas(64) std::array<std::uint16_t, line_bytes / 2> blurred;
+
+  for (std::int64_t y = ys.begin() - 2 * radius, oldest = 0; y < ys.end(); ++y) {
+    std::uint8_t* const line = lines[oldest] + margin - left;
+    oldest = oldest + 1 == span ? 0 : oldest + 1;
+    if (const std::int64_t newest = y + radius; newest < 0 || newest >= input.h) {
+      std::memset(line, 0, copied);
+    } else {
+      const std::uint8_t* const pixels = &input.image[newest * input.w + x - left];
+      std::memcpy(line, pixels, copied);
+      if (newest + rows_ahead < input.h) prefetch(pixels + rows_ahead * input.w, copied);
+    }
+    if (y < ys.begin()) continue;
+    std::uint8_t* const result = &image[y * input.w + x];
+    prefetch(result, width);
+    blur_down(weights, &lines[oldest + radius], ceil_div(width, 2) + margin, even.data(),
+              odd.data());
     blur_across(weights, &even[margin / 2], &odd[margin / 2], ceil_div(width, 2), blurred.data());
-    std::memcpy(&image[y * input.w + x], blurred.data(), width);
+    std::memcpy(result, blurred.data(), width);
   }
 }
 
 void blur_directly(const Input& input, const FixedWeights& weights, List<std::uint8_t>& image) {
-  const Rows rows(input);
-  const std::int64_t grain = 65536 / std::min<std::int64_t>(input.w, tile_width);
   tbb::parallel_for(
-      tbb::blocked_range2d<std::int64_t>(0, input.h, grain, 0, ceil_div(input.w, tile_width), 1),
+      tbb::blocked_range2d<std::int64_t>(0, input.h, 128, 0, ceil_div(input.w, tile_width), 1),
       [&](const auto& tiles) {
         for (std::int64_t i = tiles.cols().begin(); i < tiles.cols().end(); ++i) {
-          blur_tile(input, rows, weights, i * tile_width, tiles.rows(), image);
+          blur_tile(input, weights, i * tile_width, tiles.rows(), image);
         }
       });
 }

@@ -45,7 +45,7 @@ HWY_INLINE Vector update(const Rule& rule, const float* cell, Vector above, Vect
 }
 
 template <bool IsWild>
-HWY_INLINE void step_pair(const Rule rule, float* rows, const float* factors, std::size_t pitch) {
+HWY_INLINE void step_pair(const Rule rule, float* rows, const float* factors) {
   const Reals reals;
   for (std::size_t x = 0; x < side; x += hn::Lanes(reals)) {
     float* const cell = rows + x;
@@ -55,15 +55,9 @@ HWY_INLINE void step_pair(const Rule rule, float* rows, const float* factors, st
     const Vector below = hn::Load(reals, cell + 2 * side);
     const Vector first = update<IsWild>(rule, cell, above, upper, lower, factors + x);
     const Vector second =
-        update<IsWild>(rule, cell + side, upper, lower, below, factors + pitch + x);
+        update<IsWild>(rule, cell + side, upper, lower, below, factors + side + x);
     hn::Store(first, reals, cell - 2 * side);
     hn::Store(second, reals, cell - side);
-  }
-}
-
-HWY_INLINE void copy_row(const float* from, std::size_t count, float* to) {
-  for (std::size_t x = 0; x < count; x += hn::Lanes(Reals())) {
-    hn::Store(hn::Load(Reals(), from + x), Reals(), to + x);
   }
 }
 
@@ -72,7 +66,14 @@ void advance(const Rule& rule, const Tile& tile, std::size_t steps) {
   const auto row = [&](std::size_t steps_done, std::size_t y) {
     return &space[(y + 2 * (halo - steps_done)) * side];
   };
-  for (std::size_t y = 0; y < side; ++y) copy_row(tile.heat + y * tile.pitch, side, row(0, y));
+  alignas(64) std::array<float, side * side> factors;
+  for (std::size_t y = 0; y < side; ++y) {
+    for (std::size_t x = 0; x < side; x += hn::Lanes(Reals())) {
+      hn::Store(hn::Load(Reals(), tile.heat + y * tile.pitch + x), Reals(), row(0, y) + x);
+      hn::Store(hn::Load(Reals(), tile.factors + y * tile.pitch + x), Reals(),
+                &factors[y * side + x]);
+    }
+  }
 
   // After s steps, the rows from s up to side - s are right; and likewise the columns.
   for (std::size_t leader = 1; leader <= steps; leader += steps_in_flight) {
@@ -81,17 +82,19 @@ void advance(const Rule& rule, const Tile& tile, std::size_t steps) {
       for (std::size_t lag = 0; lag < std::min(in_flight, pair + 1); ++lag) {
         const std::size_t step = leader + lag;
         const std::size_t y = step + 2 * (pair - lag);
-        const float* const factors = tile.factors + y * tile.pitch;
+
         if (rule.is_wild != 0) {
-          step_pair<true>(rule, row(step - 1, y), factors, tile.pitch);
+          step_pair<true>(rule, row(step - 1, y), &factors[y * side]);
         } else {
-          step_pair<false>(rule, row(step - 1, y), factors, tile.pitch);
+          step_pair<false>(rule, row(step - 1, y), &factors[y * side]);
         }
       }
     }
   }
   for (std::size_t y = halo; y < halo + tile_side; ++y) {
-    copy_row(row(steps, y) + halo, tile_side, tile.next + y * tile.pitch + halo);
+    for (std::size_t x = halo; x < halo + tile_side; x += hn::Lanes(Reals())) {
+      hn::Store(hn::Load(Reals(), row(steps, y) + x), Reals(), tile.next + y * tile.pitch + x);
+    }
   }
 }
 

@@ -1,8 +1,8 @@
 // The CPU engine searches back from all the registers at once, nearest gates first, and stops at
 // the first path it completes; so it reads only the part of the circuit that is nearer than the
 // answer. Delays belong to elements, so the first visit to a gate is the best, and a bit a gate is
-// all the state. Gates at one distance are visited together, on all threads, with their lists
-// prefetched.
+// all the state. Gates at one distance are visited together, on all threads, with their cache
+// misses overlapped.
 #include <tbb/enumerable_thread_specific.h>
 
 #include <atomic>
@@ -65,11 +65,10 @@ class Search {
     return (bits & bit) == 0;
   }
 
-  /// Calls `found(delay, source)` for each gate that feeds the element, unless it is too far to
+  /// Calls `found(delay, source)` for each gate in an element's list, unless it is too far to
   /// matter.
-  void visit(std::uint32_t element, std::uint32_t key, std::uint32_t& shortest,
+  void visit(std::span<const std::uint32_t> list, std::uint32_t key, std::uint32_t& shortest,
              const auto& found) const {
-    const std::span<const std::uint32_t> list = input_.elements[element];
     if (list[0] >= shortest - key) return;
     for (const std::uint32_t source : list.subspan(1)) {
       if (source < input_.registers) {
@@ -84,18 +83,23 @@ class Search {
     const Lists& lists = input_.elements;
     std::uint32_t shortest = std::min(findings.shortest, shortest_);
     std::array<std::uint32_t, batch> fresh;
+    std::array<std::span<const std::uint32_t>, batch> kept;
+    // The loops that miss the cache have no branches, so their misses overlap.
     for (std::size_t first = 0; first < elements.size(); first += batch) {
       std::size_t count = 0;
       for (const std::uint32_t element :
            elements.subspan(first, std::min(batch, elements.size() - first))) {
-        __builtin_prefetch(&lists.offsets[element]);
         fresh[count] = element;
         count += static_cast<std::size_t>(claim(element));
       }
-      for (std::size_t i = 0; i < count; ++i)
-        __builtin_prefetch(&lists.items[lists.offsets[fresh[i]]]);
-      for (std::size_t i = 0; i < count; ++i) {
-        visit(fresh[i], key, shortest, [&](std::uint32_t delay, std::uint32_t source) {
+      for (std::size_t i = 0; i < count; ++i) kept[i] = lists[fresh[i]];
+      std::size_t near_enough = 0;
+      for (const auto list : std::span(kept).first(count)) {
+        kept[near_enough] = list;
+        near_enough += static_cast<std::size_t>(list[0] < shortest - key);
+      }
+      for (const auto list : std::span(kept).first(near_enough)) {
+        visit(list, key, shortest, [&](std::uint32_t delay, std::uint32_t source) {
           if (delay < findings.near.size()) {
             findings.near[delay].push_back(source);
           } else {
@@ -145,9 +149,10 @@ class Search {
     }
     for (const std::uint32_t element : loose_) {
       if (!claim(element)) continue;
-      visit(element, key, shortest_, [&](std::uint32_t delay, std::uint32_t source) {
-        agenda_.push({key + delay, source, false});
-      });
+      visit(input_.elements[element], key, shortest_,
+            [&](std::uint32_t delay, std::uint32_t source) {
+              agenda_.push({key + delay, source, false});
+            });
     }
   }
 
