@@ -21,7 +21,7 @@ FLAGS = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-
         $(CPPFLAGS) $(CXXFLAGS) $(VARIANT)
 LINK = $(CXX) $(VARIANT) $(LDFLAGS) -L$(LIB) -o $@ $(filter %.o,$^)
 SYSTEM_LIBS := -lfmt -ltbb -lhwy -lxxhash -lOpenCL -ldl -pthread
-PEER_LIBS := -ledlib -lwfa2cpp -lwfa2 -lopencv_imgproc -lopencv_core
+PEER_LIBS := -ledlib -lflint -lwfa2cpp -lwfa2 -lopencv_imgproc -lopencv_core
 # Nothing names a symbol of the puzzles' library: its contents register themselves when it loads.
 OUR_LIBS := -Wl,--push-state,--no-as-needed -lpuzzler_puzzles -Wl,--pop-state -lpuzzler
 
@@ -57,7 +57,7 @@ benchmarks: $(BENCHMARKS) ## Build the benchmarks of the harness, in build/bench
 bench-runtime: benchmarks ## Time launches, allocation, transfers and debug mode beside raw OpenCL
 	$(BUILD)/bench/runtime
 
-bench-peers: $(BUILD)/bench/peers/run ## Time the CPU engines beside edlib, WFA2 and OpenCV
+bench-peers: $(BUILD)/bench/peers/run ## Time the CPU engines beside edlib, WFA2, OpenCV and FLINT
 	$<
 
 lint: ## Run clang-format, clang-tidy and shellcheck

@@ -6,6 +6,9 @@
 #include "puzzles/gaussian_blur/puzzle.hpp"
 #include "puzzles/heat_world/puzzle.hpp"
 #include "puzzles/hold_time/puzzle.hpp"
+#include "puzzles/integral/puzzle.hpp"
+#include "puzzles/ising/puzzle.hpp"
+#include "puzzles/rank/puzzle.hpp"
 
 namespace puzzler::bench {
 namespace {
@@ -53,6 +56,20 @@ std::any scattered_delays(Random& random) {
   return input;
 }
 
+/// Targets fall off as a power, so that a few vertices have much of the graph linking to them.
+std::any hubs(Random& random) {
+  auto input = std::any_cast<rank::Input>(generate_input(find_puzzle("rank"), 1000000, 1).body);
+  for (std::uint32_t& target : input.links.items)
+    target = static_cast<std::uint32_t>(std::pow(1e6, random.real())) - 1;
+  input.epsilon = 1e-6F;
+  return input;
+}
+
+/// So steep that the rounding of y matters, and every point must be visited.
+std::any sharp_peak(Random& /*random*/) {
+  return integral::Input{1000, {0, 0, 0}, {90, 80, 1, 1, 90, 80, 80, 1, 90}, {1, 1, 1}};
+}
+
 struct Case {
   const char* puzzle;
   const char* title;
@@ -79,6 +96,16 @@ const std::vector<Case> cases{
      [](Random& r) { return mutated(1000000, 1000, 100, r); }},
     {"hold_time", "a chain of 200000 gates", chain},
     {"hold_time", "n = 10^7, a million delays", scattered_delays},
+    {"integral", "r = 1000, a sharp peak", sharp_peak},
+    {"ising", "n = 1000, at the critical cutoff",
+     [](Random& r) {
+       return std::any(ising::Input{1000, r.next(), 2515933592});
+     }},
+    {"ising", "n = 1000, nearly every bond",
+     [](Random& r) {
+       return std::any(ising::Input{1000, r.next(), 4000000000});
+     }},
+    {"rank", "n = 10^6, with hubs", hubs},
 };
 
 void time_cases(std::string_view only) {

@@ -18,6 +18,14 @@ typedef uint4 Words;
 #define store_words vstore4
 #endif
 
+// NVIDIA's multiplier works beside its adder. A 1 that the compiler cannot see moves half the work
+// there.
+#if PUZZLER_NVIDIA_SM >= 70
+#define ONE(range) ((uint)item_count(range, 1))
+#else
+#define ONE(range) 1
+#endif
+
 #define MIX(z, c, p, q) ((((z) << 4) + (p)) ^ ((z) + (c)) ^ (((z) >> 5) + (q)))
 
 ulong digest(ulong nonce, uint4 key, uint rounds) {
@@ -35,9 +43,9 @@ ulong digest(ulong nonce, uint4 key, uint rounds) {
 }
 
 // One round, with `later` rounds still to come (modulo 64).
-void sieve_round(Words* a, Words* b, Words* sum, uint c, uint4 key, uint later) {
-  *a += MIX(*b, c, key.s0, key.s1);
-  *b += MIX(*a, c, key.s2, key.s3);
+void sieve_round(Words* a, Words* b, Words* sum, uint c, uint4 key, uint later, uint one) {
+  *a += one * ((*b * (16 * one) + key.s0) ^ (*b * one + c) ^ ((*b >> 5) + key.s1));
+  *b += one * ((*a * (16 * one) + key.s2) ^ (*a * one + c) ^ ((*a >> 5) + key.s3));
   const uint bits = 7 * later % 64;
   if (bits >= 32) {
     *sum += (*a & *b) << (bits - 32);
@@ -47,7 +55,7 @@ void sieve_round(Words* a, Words* b, Words* sum, uint c, uint4 key, uint later) 
 }
 
 // Bit i of the result says whether try `first` + i passes the sieve.
-uint sieve(ulong first, uint4 key, uint rounds, uint start, uint limit) {
+uint sieve(ulong first, uint4 key, uint rounds, uint start, uint limit, uint one) {
   uint low[LANES];
   uint high[LANES];
   for (uint lane = 0; lane < LANES; ++lane) {
@@ -61,13 +69,13 @@ uint sieve(ulong first, uint4 key, uint rounds, uint start, uint limit) {
 
   uint c = 0;
   for (uint later = rounds % 64; later-- > 0;) {
-    sieve_round(&a, &b, &sum, c += ROUND_STEP, key, later);
+    sieve_round(&a, &b, &sum, c += ROUND_STEP, key, later, one);
   }
   // The rotations repeat every 64 rounds, so unrolling by that makes each shift a constant.
   for (uint block = 0; block < rounds / 64; ++block) {
 #pragma unroll
     for (int later = 63; later >= 0; --later) {
-      sieve_round(&a, &b, &sum, c += ROUND_STEP, key, later);
+      sieve_round(&a, &b, &sum, c += ROUND_STEP, key, later, one);
     }
   }
 
@@ -83,7 +91,7 @@ kernel void search(LaunchRange range, ulong first, uint tries, uint4 key, uint r
                    uint limit, ulong target, global uint* found) {
   if (!in_range(range)) return;
   for (ulong at = item_index(range, 0) * LANES; at < tries; at += item_count(range, 0) * LANES) {
-    uint passed = sieve(first + at, key, rounds, start, limit);
+    uint passed = sieve(first + at, key, rounds, start, limit, ONE(range));
     for (uint offset = (uint)at; passed != 0; ++offset, passed >>= 1) {
       if (passed % 2 != 0 && digest((first + offset) * NONCE_STEP, key, rounds) < target) {
         atomic_min(found, offset);

@@ -4,7 +4,7 @@
 build_packages=(g++ make libcli11-dev libfmt-dev libhwy-dev libtbb-dev libxxhash-dev
   nlohmann-json3-dev ocl-icd-opencl-dev pocl-opencl-icd)
 test_packages=(gdb libgmock-dev libgtest-dev librapidcheck-dev oclgrind)
-peer_packages=(libedlib-dev libopencv-imgproc-dev libwfa2-dev)
+peer_packages=(libedlib-dev libflint-dev libopencv-imgproc-dev libwfa2-dev)
 lint_packages=(clang-format clang-tidy shellcheck)
 
 # Installs those of the named packages that are absent. Prints only to standard error.

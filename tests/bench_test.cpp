@@ -1,4 +1,5 @@
 #include "bench/measure.hpp"
+#include "bench/score.hpp"
 #include "tests/support/shell.hpp"
 
 namespace puzzler::test {
@@ -69,6 +70,56 @@ TEST(Bench, RefusesBadArgumentsBeforeRunning) {
   EXPECT_TRUE(refuses(bench + "random_projection -n 10 --repeats 0", {"--repeats"}));
   EXPECT_TRUE(refuses(bench + "random_projection -n 10 --format xml", {"--format"}));
   EXPECT_TRUE(refuses(bench + "random_projection -n 10 --verify none", {"checks every answer"}));
+}
+
+TEST(Score, CountsPartOfTheSolveThatPassesTheBudget) {
+  for (const auto& [last, value] : {std::pair(40.0, 2.25), {40.5, 2}}) {
+    Score score;
+    for (const double seconds : {20.0, 30.0, last})
+      score.add(static_cast<int>(seconds), seconds, 60);
+    EXPECT_EQ(score.value, value);
+    EXPECT_EQ(score.end, LadderEnd::budget);
+    EXPECT_EQ(score.largest_scale, 30);
+  }
+}
+
+TEST(Score, SaysWhatEndedALadder) {
+  const auto summary = [](const std::string& arguments) {
+    const Result result = shell(bench + "--score --json " + arguments);
+    EXPECT_EQ(result.status, 0) << result.err;
+    std::string text;
+    for (const char* field : {"ended_by", "lower_bound", "solved"}) {
+      text += json_at(result.out, std::string("/results/0/") + field) + " ";
+    }
+    return text;
+  };
+  EXPECT_EQ(summary("ising.tbb --budget 1e-9 --cap 99"), "budget false 0 ");
+  EXPECT_EQ(summary("ising.tbb --cap 1e-9"), "cap true 1 ");
+  EXPECT_EQ(summary("=sum.ref"), "size true 4 ");
+  EXPECT_THAT(summary("rank.tbb --limits host_mem=1M"), testing::StartsWith("memory true "));
+}
+
+TEST(Score, FollowsTheCoursesSchedules) {
+  EXPECT_EQ(find_puzzle("rank").schedule(2, 0.5), 4950);
+  EXPECT_NEAR(find_puzzle("decompose").schedule(1, 0.2), 84, 1e-9);
+  for (const char* name : {"ising", "integral"}) EXPECT_EQ(find_puzzle(name).schedule(3, 0.4), 82);
+}
+
+TEST(Score, AWrongAnswerEarnsNothingAndTheRestGoOn) {
+  const Result result = shell(bench + "--score halve.rough =sum.ref --csv");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("wrong answer at n = 4"));
+  EXPECT_THAT(result.out, HasSubstr("halve.rough,,true,wrong,"));
+  EXPECT_THAT(result.out, HasSubstr("'=sum.ref,4.0,true,size,"));
+  EXPECT_TRUE(succeeds(bench + "--score =sum.ref", {"at least 4.00"}));
+}
+
+TEST(Score, RefusesWhatMakesNoSense) {
+  EXPECT_TRUE(refuses(bench + "--score rank --budget 0", {"--budget must be a positive"}));
+  EXPECT_TRUE(refuses(bench + "--score rank --sizes 5", {"excludes"}));
+  EXPECT_TRUE(refuses(bench + "rank --sizes 5 --cap 1", {"requires --score"}));
+  EXPECT_TRUE(refuses(bench + "--score rank --verify none", {"cannot be none"}));
+  EXPECT_TRUE(refuses(bench + "--score rank.tbb rank.tb", {"did you mean"}));
 }
 
 }  // namespace

@@ -22,6 +22,16 @@ struct Case {
   Document expected;
 };
 
+/// Nothing for the few tiny inputs that show themselves invalid only while being solved.
+std::optional<std::any> answer_to(const Document& input) {
+  try {
+    return input.puzzle->reference(input.body);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::input || input.scale >= 30) throw;
+    return std::nullopt;
+  }
+}
+
 /// Tiny, prime, and either side of powers of two; as far as the reference is quick.
 const std::vector<Case>& cases_for(const PuzzleEntry& puzzle) {
   static std::map<std::string, std::vector<Case>> all;
@@ -32,7 +42,8 @@ const std::vector<Case>& cases_for(const PuzzleEntry& puzzle) {
     if (n < puzzle.min_scale) continue;
     const Document input = generate_input(puzzle, n, n + 1000);
     if (puzzle.reference_seconds(input.body) > 0.2) break;
-    cases.push_back({input, output_for(input, puzzle.reference(input.body))});
+    if (const auto expected = answer_to(input))
+      cases.push_back({input, output_for(input, *expected)});
   }
   return cases;
 }

@@ -9,8 +9,12 @@
 #include "bench/harness.hpp"
 #include "core/machine.hpp"
 #include "core/text.hpp"
+#include "puzzles/decompose/puzzle.hpp"
 #include "puzzles/edit_distance/puzzle.hpp"
 #include "puzzles/gaussian_blur/puzzle.hpp"
+
+// Last, because of its macros.
+#include <flint/nmod_mat.h>
 
 namespace puzzler::bench {
 namespace {
@@ -60,12 +64,39 @@ gaussian_blur::Output with_opencv(const gaussian_blur::Input& input) {
   return output;
 }
 
+// FLINT also takes the first row that will do as each pivot. It packs L below U, and does not scale
+// U.
+decompose::Output with_flint(const decompose::Input& input) {
+  const std::int64_t n = input.n;
+  nmod_mat_t matrix;
+  nmod_mat_init(matrix, n, n, 7);
+  for (std::int64_t r = 0; r < n; ++r) {
+    for (std::int64_t c = 0; c < n; ++c)
+      nmod_mat_entry(matrix, r, c) = decompose::entry(input.seed, c * n + r);
+  }
+  std::vector<slong> order(n);
+  const slong rank = nmod_mat_lu(order.data(), matrix, 0);
+  std::uint64_t checksum = 0;
+  for (std::int64_t r = 0; r < rank; ++r) {
+    std::int64_t c = r;
+    while (nmod_mat_entry(matrix, r, c) == 0) ++c;
+    const std::uint64_t scale = decompose::inverse(nmod_mat_entry(matrix, r, c));
+    for (; c < n; ++c) checksum += nmod_mat_entry(matrix, r, c) * scale % 7 * (c * n + r);
+  }
+  nmod_mat_clear(matrix);
+  return {checksum};
+}
+
 void compare_all() {
+  flint_set_num_threads(thread_count());
   cv::setNumThreads(thread_count());
   fmt::print("{}, {} threads; the median of {} solves\n", cpu_name(), thread_count(), repeats);
   fmt::print("{:<38} {:<7} {:>9} {:>9} {:>9}\n", "input", "peer", "peer", ".tbb", "speed-up");
   compare("gaussian_blur, n = 8192", generate_input(find_puzzle("gaussian_blur"), 8192, 1),
           "OpenCV", with_opencv);
+
+  compare("decompose, n = 2000", generate_input(find_puzzle("decompose"), 2000, 1), "FLINT",
+          with_flint);
 
   const Document alike = generate_input(find_puzzle("edit_distance"), 1000000, 1);
   compare("edit_distance, n = 1000000", alike, "edlib", with_edlib);

@@ -46,6 +46,10 @@ struct Definition {
   std::function<double(const Input&)> sample_seconds{};
   /// Whether `sample` judges the whole answer, so that no expected output need be computed.
   bool sample_is_complete = false;
+
+  /// Optional. The scale of input 1, 2, ... of the time-budget score, where `u` is uniform on [0,
+  /// 1).
+  std::function<double(double step, double u)> schedule{};
 };
 
 namespace detail {
@@ -99,6 +103,7 @@ class Puzzle {
     detail::erase(typed.sample, erased.sample);
     detail::erase(typed.sample_seconds, erased.sample_seconds);
     erased.sample_is_complete = typed.sample_is_complete;
+    erased.schedule = typed.schedule;
     detail::add_puzzle(std::move(erased), detail::body_type<Input>(), detail::body_type<Output>());
   }
 };

@@ -110,6 +110,7 @@ const Puzzle<Input, Output> puzzle({
     .reference = reference,
     .reference_seconds =
         [](const Input& input) { return 1.2e-9 * input.a.size() * input.b.size(); },
+    .schedule = [](double step, double u) { return 50 + std::pow(30 * step + 20 * u, 2); },
 });
 
 }  // namespace

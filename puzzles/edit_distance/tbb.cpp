@@ -53,10 +53,10 @@ Table trimmed(Table table) {
 
 std::int64_t distance(Table table) {
   if (table.columns() == 0) return table.rows();
-  // Up to here a wavefront, on two threads, is cheaper than a band on all of them.
+  // Up to here a wavefront, on two threads, is cheaper than a band on as many as that can use.
   const std::int64_t limit =
-      table.columns() / 32 / std::max(2, tbb::this_task_arena::max_concurrency()) +
-      static_cast<std::int64_t>(2 * std::sqrt(table.columns())) + 32;
+      std::max(table.columns() / 32 / std::max(2, tbb::this_task_arena::max_concurrency()),
+               static_cast<std::int64_t>(7 * std::sqrt(table.columns())));
   if (const auto found = distance_by_wavefronts(table, limit)) return *found;
   return widen_until_exact(table, std::max(2 * limit, 2 * max_tile_columns),
                            [&](std::int64_t width) { return fill_band(table, width); });

@@ -170,6 +170,7 @@ const Puzzle<Input, Output> puzzle({
     .sample = sample,
     .sample_seconds =
         [](const Input& input) { return sampled_pixels(input) * pixel_seconds(input); },
+    .schedule = [](double step, double u) { return 20 + 20 * step + 5 * u; },
 });
 
 }  // namespace

@@ -153,6 +153,7 @@ const Puzzle<Input, Output> puzzle({
     .reference_seconds = [](const Input& input) { return 4e-9 * std::pow(input.n, 3); },
     .check_shape = check_shape,
     .accept = accept,
+    .schedule = [](double step, double u) { return 20 + 20 * step + 5 * u; },
 });
 
 }  // namespace

@@ -112,6 +112,7 @@ const Puzzle<Input, Output> puzzle({
     .validate = validate,
     .reference = reference,
     .reference_seconds = [](const Input& input) { return 1e-8 * input.elements.items.size(); },
+    .schedule = [](double step, double u) { return 50 + std::pow(30 * step + 20 * u, 2); },
 });
 
 }  // namespace

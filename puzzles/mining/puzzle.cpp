@@ -85,6 +85,7 @@ const Puzzle<Input, Output> puzzle({
                  Check& check) { judge(input, got, check); },
     .sample_seconds = [](const Input& input) { return input.rounds * seconds_per_round; },
     .sample_is_complete = true,
+    .schedule = [](double step, double u) { return 20 + std::pow(30 * step + 10 * u, 1.2); },
 });
 
 }  // namespace

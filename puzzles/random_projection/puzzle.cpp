@@ -92,6 +92,7 @@ const Puzzle<Input, Output> puzzle({
     .check_shape = check_shape,
     .sample = sample,
     .sample_seconds = [](const Input& input) { return sampled_rows(input) * row_seconds(input); },
+    .schedule = [](double step, double u) { return 20 + std::pow(30 * step + 10 * u, 1.2); },
 });
 
 }  // namespace

@@ -39,6 +39,14 @@ Verify parse_verify(std::string_view text) {
        suggest(text, {method_names.begin(), method_names.end()}));
 }
 
+Verify parse_bench_verify(std::string_view text) {
+  const Verify method = parse_verify(text);
+  if (method == Verify::none) {
+    fail(ErrorKind::usage, "a benchmark checks every answer, so --verify cannot be none");
+  }
+  return method;
+}
+
 Verifier::Verifier(const Document& input, Verify method, double budget_seconds, bool must_check)
     : input_(input), method_(method), budget_seconds_(budget_seconds), must_check_(must_check) {
   if (method == Verify::sample && !input.puzzle->sample) {
@@ -87,7 +95,8 @@ Verify Verifier::choose(const Placement& solver) const {
 
 Verification Verifier::against(const EngineEntry& engine, Verify method, const Document& output) {
   if (!expected_.contains(engine.name)) {
-    log_line(LogLevel::info, "computing the expected answer with {}", engine.name);
+    log_line(must_check_ ? LogLevel::verbose : LogLevel::info,
+             "computing the expected answer with {}", engine.name);
     Solver solver(engine, input_);
     const std::string where = engine.uses_opencl() ? " on " + solver.placement().device() : "";
     expected_.emplace(engine.name, Expected{solver.solve().output, engine.name + where});
@@ -103,7 +112,7 @@ Verification Verifier::by_sample(const Document& output) {
       check_output(input_, sampled_->output, output, true).passed()) {
     return {Verify::sample, sampled_->source};
   }
-  log_line(LogLevel::info, "recomputing a sample of the answer");
+  log_line(must_check_ ? LogLevel::verbose : LogLevel::info, "recomputing a sample of the answer");
   Stage stage("checking a sample");
   Check check(true);
   with_threads([&] { check = check_sample(input_, output); });

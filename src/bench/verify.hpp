@@ -13,6 +13,8 @@ enum class Verify { automatic, reference, engine, sample, none };
 
 std::string_view name_of(Verify method);
 Verify parse_verify(std::string_view text);
+/// Refuses `none`.
+Verify parse_bench_verify(std::string_view text);
 
 struct Verification {
   Verify method;  ///< Never `automatic`.

@@ -89,14 +89,25 @@ void add_bench(CLI::App& app, PuzzlerArguments& arguments) {
       ->type_name("")
       ->delimiter(',')
       ->required();
-  app.add_option("-n,--sizes", bench.sizes, "The sizes to run")
-      ->type_name("N,N,...")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->required();
-  add(app, "--warmup", bench.warmup, "K", "Untimed solves before each measurement")
-      ->capture_default_str();
-  add(app, "--repeats", bench.repeats, "K", "Timed solves")->capture_default_str();
+  CLI::Option* const sizes = app.add_option("-n,--sizes", bench.sizes, "The sizes to run")
+                                 ->type_name("N,N,...")
+                                 ->delimiter(',')
+                                 ->allow_extra_args(false);
+  CLI::Option* const warmup =
+      add(app, "--warmup", bench.warmup, "K", "Untimed solves before each measurement")
+          ->capture_default_str();
+  CLI::Option* const repeats =
+      add(app, "--repeats", bench.repeats, "K", "Timed solves")->capture_default_str();
+  CLI::Option* const score =
+      app.add_flag("--score", bench.score,
+                   "Count the growing inputs that each engine solves in a budget of time")
+          ->excludes(sizes, warmup, repeats);
+  add(app, "--budget", bench.budget, "SECONDS", "The solving time for a score")
+      ->capture_default_str()
+      ->needs(score);
+  add(app, "--cap", bench.cap, "SECONDS",
+      "The most a score may take, checks included (five budgets)");
+  app.get_option("--cap")->needs(score);
   add(app, "--format", bench.format, "FORMAT", "table, json or csv");
   app.add_flag_callback(
       "--json", [&bench] { bench.format = "json"; }, "The same as --format json");

@@ -59,6 +59,9 @@ struct BenchArguments {
   std::optional<std::string> seed;
   std::string verify = "auto";
   std::string format = "table";
+  bool score = false;
+  std::string budget = "60";
+  std::optional<std::string> cap;
 };
 
 struct PuzzlerArguments : CommonArguments {

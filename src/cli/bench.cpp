@@ -25,13 +25,10 @@ class Sweep {
       : post_(post),
         flags_(repeat_flags(arguments.options)),
         seed_(choose_seed(arguments.bench.seed)),
-        method_(parse_verify(arguments.bench.verify)),
+        method_(parse_bench_verify(arguments.bench.verify)),
         warmups_(static_cast<int>(parse_integer(arguments.bench.warmup, "--warmup", 0, max_runs))),
         repeats_(
             static_cast<int>(parse_integer(arguments.bench.repeats, "--repeats", 1, max_runs))) {
-    if (method_ == Verify::none) {
-      fail(ErrorKind::usage, "a benchmark checks every answer, so --verify cannot be none");
-    }
     report_ = {
         {"format", "puzzler.bench"}, {"version", 1},
         {"puzzler", version},        {"host", {{"cpu", cpu_name()}, {"threads", thread_count()}}},
@@ -130,6 +127,9 @@ class Sweep {
 }  // namespace
 
 void bench_command(const PuzzlerArguments& arguments) {
+  if (arguments.bench.score) return score_command(arguments);
+  if (arguments.bench.sizes.empty())
+    fail(ErrorKind::usage, "--sizes is required, unless you give --score");
   const BenchPrinter print = bench_printer(arguments.bench.format);
   const Supervised run = supervise(
       [&](const Post& post) {

@@ -1,7 +1,6 @@
 #include "cli/bench_output.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "core/text.hpp"
 
@@ -78,40 +77,64 @@ std::string csv_cell(const Json& value) {
   return quoted + '"';
 }
 
-std::string as_csv(const Json& report) {
-  constexpr std::array columns{"puzzle",
-                               "engine",
-                               "solved_by",
-                               "device",
-                               "driver",
-                               "n",
-                               "seed",
-                               "verdict",
-                               "verified_by",
-                               "setup_seconds",
-                               "solve_seconds",
-                               "min_seconds",
-                               "max_seconds",
-                               "speedup",
-                               "peak_host_bytes",
-                               "peak_device_bytes"};
-  std::string text = "version,repeats," + join({columns.begin(), columns.end()}, ",") + "\n";
+/// The `common` fields of the report lead every row.
+std::string to_csv(const Json& report, const Row& common, const Row& columns) {
+  std::string text = join(common, ",") + "," + join(columns, ",") + "\n";
   for (const Json& result : report["results"]) {
-    Row cells{plain(report["version"]), plain(report["repeats"])};
-    for (const char* column : columns) cells.push_back(csv_cell(result[column]));
+    Row cells;
+    for (const std::string& field : common) cells.push_back(csv_cell(report[field]));
+    for (const std::string& column : columns) cells.push_back(csv_cell(result[column]));
     text += join(cells, ",") + "\n";
   }
   return text;
 }
 
+std::string as_csv(const Json& report) {
+  return to_csv(report, {"version", "repeats"},
+                {"puzzle", "engine", "solved_by", "device", "driver", "n", "seed", "verdict",
+                 "verified_by", "setup_seconds", "solve_seconds", "min_seconds", "max_seconds",
+                 "speedup", "peak_host_bytes", "peak_device_bytes"});
+}
+
+std::string scores_as_csv(const Json& report) {
+  return to_csv(report, {"version", "seed", "budget_seconds", "cap_seconds"},
+                {"puzzle", "engine", "score", "lower_bound", "ended_by", "solved", "largest_n",
+                 "seconds", "device", "driver"});
+}
+
+std::string scores_as_table(const Json& report) {
+  std::vector<Row> rows{{"engine", "score", "ended by", "largest n", "solving", "last ran on"}};
+  for (const Json& result : report["results"]) {
+    const Json& score = result["score"];
+    rows.push_back({plain(result["engine"]),
+                    score.is_null()
+                        ? "-"
+                        : fmt::format("{}{:.2f}", result["lower_bound"] ? "at least " : "",
+                                      score.get<double>()),
+                    plain(result["ended_by"]), plain(result["largest_n"]),
+                    seconds_cell(result["seconds"]), plain(result["device"])});
+  }
+  return fmt::format("{}\nseed {}; a budget of {} and a cap of {} for each row\n", align(rows),
+                     plain(report["seed"]), seconds_cell(report["budget_seconds"]),
+                     seconds_cell(report["cap_seconds"]));
+}
+
+BenchPrinter choose_printer(std::string_view format, BenchPrinter table, BenchPrinter csv) {
+  const std::string name = lower_case(format);
+  if (name == "table") return table;
+  if (name == "json") return as_json;
+  if (name == "csv") return csv;
+  fail(ErrorKind::usage, "--format must be table, json or csv, not {}", quote(format));
+}
+
 }  // namespace
 
 BenchPrinter bench_printer(std::string_view format) {
-  const std::string name = lower_case(format);
-  if (name == "table") return as_table;
-  if (name == "json") return as_json;
-  if (name == "csv") return as_csv;
-  fail(ErrorKind::usage, "--format must be table, json or csv, not {}", quote(format));
+  return choose_printer(format, as_table, as_csv);
+}
+
+BenchPrinter score_printer(std::string_view format) {
+  return choose_printer(format, scores_as_table, scores_as_csv);
 }
 
 }  // namespace puzzler::cli

@@ -103,15 +103,19 @@ std::uint32_t choose_seed(const std::optional<std::string>& flag) {
   return std::random_device()() & INT32_MAX;  // So that DT10_DET_SEED can repeat it.
 }
 
-std::optional<double> parse_timeout(const std::optional<std::string>& flag) {
-  if (!flag) return std::nullopt;
+double parse_seconds(const std::string& text, std::string_view flag) {
   double seconds = 0;
-  const char* const last = flag->data() + flag->size();
-  const auto [end, status] = std::from_chars(flag->data(), last, seconds);
-  if (status != std::errc() || end != last || !(seconds > 0)) {
-    fail(ErrorKind::usage, "--timeout must be a positive number of seconds, not {}", quote(*flag));
+  const char* const last = text.data() + text.size();
+  const auto [end, status] = std::from_chars(text.data(), last, seconds);
+  if (status != std::errc() || end != last || !(seconds > 0 && seconds < 1e9)) {
+    fail(ErrorKind::usage, "{} must be a positive number of seconds, below 1e9, not {}", flag,
+         quote(text));
   }
   return seconds;
+}
+
+std::optional<double> parse_timeout(const std::optional<std::string>& flag) {
+  return flag ? std::optional(parse_seconds(*flag, "--timeout")) : std::nullopt;
 }
 
 }  // namespace puzzler::cli

@@ -29,6 +29,7 @@ void apply_log_level(const std::string& text);
 std::uint32_t parse_scale(const std::string& text);
 /// From --seed, else DT10_DET_SEED, else at random.
 std::uint32_t choose_seed(const std::optional<std::string>& flag);
+double parse_seconds(const std::string& text, std::string_view flag);
 std::optional<double> parse_timeout(const std::optional<std::string>& flag);
 
 }  // namespace puzzler::cli

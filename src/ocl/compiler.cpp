@@ -11,8 +11,8 @@ namespace {
 
 std::string options_for(const Hardware& hardware, const KernelSource& source) {
   // The optimiser would fold away reads of uninitialised variables before Oclgrind saw them.
-  return fmt::format("-cl-kernel-arg-info {} {}", is_oclgrind(hardware) ? "-cl-opt-disable" : "",
-                     source.options);
+  return fmt::format("-cl-kernel-arg-info -D PUZZLER_NVIDIA_SM={} {} {}", hardware.nvidia_sm,
+                     is_oclgrind(hardware) ? "-cl-opt-disable" : "", source.options);
 }
 
 cl_int build(const ProgramHandle& program, const Hardware& hardware, const KernelSource& source) {

@@ -56,6 +56,10 @@ Hardware describe(cl_platform_id platform, cl_device_id id) {
       query<std::string>("clGetPlatformInfo", clGetPlatformInfo, platform, CL_PLATFORM_NAME);
   hardware.driver = ask_text(id, CL_DRIVER_VERSION);
   hardware.language = ask_text(id, CL_DEVICE_OPENCL_C_VERSION);
+  if (hardware.info.extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
+    hardware.nvidia_sm = 10 * ask<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                         ask<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+  }
   hardware.clock_mhz = ask<cl_uint>(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
   hardware.address_bits = ask<cl_uint>(id, CL_DEVICE_ADDRESS_BITS);
   hardware.max_constant_arguments = ask<cl_uint>(id, CL_DEVICE_MAX_CONSTANT_ARGS);

@@ -53,6 +53,7 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, vo
   if (name == CL_DEVICE_LOCAL_MEM_SIZE) overwrite(value, local_mem);
   if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE) overwrite(value, max_group);
   if (name == CL_DEVICE_ADDRESS_BITS) overwrite<cl_uint>(value, 32);
+  if (name == CL_DEVICE_EXTENSIONS && value != nullptr) std::memset(value, 0, size);  // No doubles.
   return status;
 }
 

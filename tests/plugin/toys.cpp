@@ -47,6 +47,7 @@ const Puzzle<Number, Number> formula({
     .generate = [](std::uint32_t /*scale*/, Random& /*random*/) { return Number{}; },
     .reference = [](const Number& input) { return input; },
     .reference_seconds = [](const Number& /*input*/) { return 0.0; },
+    .schedule = [](double step, double u) { return (step + u / 8) * 5e8; },
 });
 
 Number roughly(const Number& input) { return {input.value / 2 + 0.5}; }

@@ -1,0 +1,79 @@
+// rank. Every operation rounds as the definition's does; only the two sums in double precision are
+// in another order.
+#pragma OPENCL FP_CONTRACT OFF
+
+#include "rank_inlinks.cl"
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+// Division in single precision need not be correctly rounded.
+float share_of(float score, global const ulong* offsets, ulong vertex) {
+  return (float)(score / (double)max((uint)(offsets[vertex + 1] - offsets[vertex]), 1U));
+}
+
+kernel void start_scores(LaunchRange range, global const ulong* offsets, global float* scores,
+                         global float* shares) {
+  if (!in_range(range)) return;
+  const ulong vertex = item_index(range, 0);
+  scores[vertex] = vertex == 0 ? 1 : 0;
+  shares[vertex] = share_of(scores[vertex], offsets, vertex);
+}
+
+// Gives every item the sum of the group's values.
+double group_sum(double value, local double* space) {
+  const uint item = get_local_id(0);
+  const uint items = get_local_size(0);
+  space[item] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (item < 16) {
+    for (uint i = item + 16; i < items; i += 16) space[item] += space[i];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  double sum = 0;
+  for (uint i = 0; i < min(items, 16U); ++i) sum += space[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return sum;
+}
+
+// Each group takes one stretch of the vertices.
+ulong stretch_start(LaunchRange range, ulong n, uint groups_later) {
+  return n * (group_index(range, 0) + groups_later) / group_count(range, 0);
+}
+
+kernel void damp(LaunchRange range, ulong n, global const float* restrict scores,
+                 global float* restrict sums, global double* totals, local double* space) {
+  const ulong end = stretch_start(range, n, 1);
+  double total = 0;
+  for (ulong i = stretch_start(range, n, 0) + get_local_id(0); i < end; i += get_local_size(0)) {
+    const float damped = (float)(0.3 * scores[i] + 0.7 * sums[i]);
+    sums[i] = damped;
+    total += damped;
+  }
+  total = group_sum(total, space);
+  if (get_local_id(0) == 0) totals[group_index(range, 0)] = total;
+}
+
+kernel void normalise(LaunchRange range, ulong n, global const float* restrict damped,
+                      global const double* totals, global const ulong* restrict offsets,
+                      global float* restrict scores, global float* restrict shares,
+                      global double* squares, local double* space) {
+  double total = 0;
+  for (uint i = get_local_id(0); i < group_count(range, 0); i += get_local_size(0))
+    total += totals[i];
+  total = group_sum(total, space);
+
+  const ulong end = stretch_start(range, n, 1);
+  double moved = 0;
+  for (ulong i = stretch_start(range, n, 0) + get_local_id(0); i < end; i += get_local_size(0)) {
+    const float score = (float)(damped[i] / total);
+    const double change = score - scores[i];
+    moved += change * change;
+    scores[i] = score;
+    shares[i] = share_of(score, offsets, i);
+  }
+  moved = group_sum(moved, space);
+  if (get_local_id(0) == 0) squares[group_index(range, 0)] = moved;
+}
+
+#endif

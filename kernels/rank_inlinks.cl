@@ -1,0 +1,89 @@
+// The kernels of rank.cl that turn the graph round and sum over it. The sources of vertex v are
+// from sources[starts[v]] up to sources[starts[v + 1]].
+
+// A vertex with more sources than this is a hub.
+#define MOST_BELOW_HUB 256
+#define HUB_BATCH 2048
+
+kernel void count_edges(LaunchRange range, global const uint* targets, global uint* counts) {
+  if (in_range(range)) atomic_inc(counts + targets[item_index(range, 0)]);
+}
+
+// The last vertex whose edges start at or before `edge`. Where degrees are even, the guess is
+// right.
+uint source_of(uint edge, global const ulong* offsets, uint n) {
+  const uint guess = (uint)((ulong)edge * n / offsets[n]);
+  uint first = offsets[guess] <= edge ? guess : 0;
+  uint end = offsets[guess + 1] > edge ? guess + 1 : n;
+  while (end - first > 1) {
+    const uint middle = first + (end - first) / 2;
+    if (offsets[middle] <= edge) {
+      first = middle;
+    } else {
+      end = middle;
+    }
+  }
+  return first;
+}
+
+kernel void place_edges(LaunchRange range, global const uint* targets, uint first_edge,
+                        global const ulong* offsets, uint n, global uint* ends,
+                        global uint* sources) {
+  if (!in_range(range)) return;
+  const uint i = (uint)item_index(range, 0);
+  sources[atomic_dec(ends + targets[i]) - 1] = source_of(first_edge + i, offsets, n);
+}
+
+// The lists were filled from their ends, so are nearly in reverse order.
+kernel void sort_sources(LaunchRange range, global const uint* starts, global uint* sources) {
+  if (!in_range(range)) return;
+  global uint* const list = sources + starts[item_index(range, 0)];
+  const uint count = starts[item_index(range, 0) + 1] - starts[item_index(range, 0)];
+  if (count > MOST_BELOW_HUB) return;
+  for (uint i = 0; i < count / 2; ++i) {
+    const uint held = list[i];
+    list[i] = list[count - 1 - i];
+    list[count - 1 - i] = held;
+  }
+  for (uint i = 1; i < count; ++i) {
+    const uint source = list[i];
+    uint place = i;
+    for (; place > 0 && list[place - 1] > source; --place) list[place] = list[place - 1];
+    if (place != i) list[place] = source;
+  }
+}
+
+kernel void sum_shares(LaunchRange range, global const uint* restrict starts,
+                       global const uint* restrict sources, global const float* restrict shares,
+                       global float* restrict sums) {
+  if (!in_range(range)) return;
+  const ulong vertex = item_index(range, 0);
+  global const uint* const list = sources + starts[vertex];
+  const uint count = starts[vertex + 1] - starts[vertex];
+  if (count > MOST_BELOW_HUB) return;
+  float sum = 0;
+#pragma unroll 4
+  for (uint i = 0; i < count; ++i) sum += shares[list[i]];
+  sums[vertex] = sum;
+}
+
+// A group fetches a hub's shares, and its first item adds them up.
+kernel void sum_hubs(LaunchRange range, global const uint* hubs, global const uint* starts,
+                     global const uint* restrict sources, global const float* restrict shares,
+                     global float* restrict sums) {
+  local float batch[HUB_BATCH];
+  const uint hub = hubs[group_index(range, 0)];
+  const ulong end = starts[hub + 1];
+  float sum = 0;
+  for (ulong first = starts[hub]; first < end; first += HUB_BATCH) {
+    const uint count = (uint)min(end - first, (ulong)HUB_BATCH);
+    for (uint i = get_local_id(0); i < count; i += get_local_size(0))
+      batch[i] = shares[sources[first + i]];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint mine = get_local_id(0) == 0 ? count : 0;
+#pragma unroll 16
+    for (uint i = 0; i < mine; ++i) sum += batch[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  if (get_local_id(0) == 0) sums[hub] = sum;
+}

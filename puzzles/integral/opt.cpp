@@ -1,0 +1,23 @@
+// The forecasts are fitted to the measurements in docs/performance.md.
+#include "puzzler/engine.hpp"
+#include "puzzles/integral/method.hpp"
+
+namespace puzzler::integral {
+namespace {
+
+Forecast forecast(const Input& input) {
+  const std::optional<Nodes> coarse = coarse_grid(input, usual_reach);
+  double nodes = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    nodes *= static_cast<double>(coarse ? std::ssize(coarse->at(axis).places)
+                                        : points_along(input, axis));
+  }
+  return {.tbb_seconds = 1.3e-9 * nodes,
+          .opencl_cpu_seconds = 1e-8 * nodes,
+          .opencl_gpu_seconds = 8e-5 + 4e-12 * nodes};
+}
+
+const Engine engine("integral.opt", "whichever of .tbb and .opencl will finish first", forecast);
+
+}  // namespace
+}  // namespace puzzler::integral

@@ -1,0 +1,108 @@
+// The definition: generator, validation, reference and check.
+#include "puzzles/integral/puzzle.hpp"
+
+#include <numbers>
+
+#include "puzzler/log.hpp"
+#include "puzzler/puzzle.hpp"
+
+namespace puzzler::integral {
+
+std::int64_t points_along(const Input& input, std::size_t axis) {
+  std::int64_t count = 0;
+  for (std::int64_t step = std::int64_t{1} << 30; step > 0; step /= 2) {
+    if (count + step <= input.r && grid_value(input, count + step - 1) <= input.upper[axis])
+      count += step;
+  }
+  return count;
+}
+
+namespace {
+
+Input generate(std::uint32_t n, Random& random) {
+  if (n > INT32_MAX - 20) {
+    fail(ErrorKind::usage,
+         "integral at n = {} would not fit r = n + 20 in its field: the largest n is {}", n,
+         INT32_MAX - 20);
+  }
+  Input input{static_cast<std::int32_t>(n + 20), {}, {}, {}};
+  for (int i = 0; i < 3; ++i) {
+    input.upper.push_back(static_cast<float>(3 * random.real() - 1.5));
+    input.shift.push_back(static_cast<float>((random.real() - 0.5) * 0.5));
+    for (int j = 0; j < 3; ++j)
+      input.matrix.push_back(static_cast<float>((i == j ? 1 : 0) + (random.real() - 0.5) * 0.5));
+  }
+  return input;
+}
+
+void validate_list(std::string_view name, const List<float>& list, std::size_t length) {
+  if (list.size() != length)
+    fail(ErrorKind::input, "{} has {} items, but must have {}", name, list.size(), length);
+  for (std::size_t i = 0; i < length; ++i) {
+    if (!(std::abs(list[i]) <= 1e30F)) {
+      fail(ErrorKind::input, "{}[{}] is {}, but must be from -1e+30 to 1e+30", name, i, list[i]);
+    }
+  }
+}
+
+void validate(const Input& input) {
+  if (input.r < 1) fail(ErrorKind::input, "r is {}, but must be at least 1", input.r);
+  validate_list("shift", input.shift, 3);
+  validate_list("matrix", input.matrix, 9);
+  validate_list("upper", input.upper, 3);
+}
+
+float term(const Input& input, float x0, float x1, float x2) {
+  float product = 1;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const float* const m = &input.matrix[3 * i];
+    const float y = input.shift[i] + m[0] * x0 + m[1] * x1 + m[2] * x2;
+    const double q = -(y * y) / 2;
+    product *= static_cast<float>(std::exp(q) / std::sqrt(2 * std::numbers::pi)) * spacing(input);
+  }
+  return product;
+}
+
+Output reference(const Input& input) {
+  const auto counts = [&](std::size_t axis, std::int64_t k) {
+    return k < input.r && grid_value(input, k) <= input.upper[axis];
+  };
+  double total = 0;
+  for (std::int64_t i = 0; counts(0, i); ++i) {
+    for (std::int64_t j = 0; counts(1, j); ++j) {
+      for (std::int64_t k = 0; counts(2, k); ++k) {
+        total += term(input, grid_value(input, i), grid_value(input, j), grid_value(input, k));
+      }
+    }
+    report_progress(i + 1, points_along(input, 0));
+  }
+  return {total};
+}
+
+double reference_seconds(const Input& input) {
+  double seconds = 2.5e-8;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    seconds *= static_cast<double>(points_along(input, axis));
+  return seconds;
+}
+
+void accept(const Input& input, const Output& expected, const Output& got, Check& check) {
+  const bool near = expected.total == 0 ? got.total == 0
+                                        : std::abs((expected.total - got.total) / expected.total) <
+                                              allowance(input);
+  check.value("total", expected.total, got.total, near);
+}
+
+const Puzzle<Input, Output> puzzle({
+    .name = "integral",
+    .summary = "a Riemann sum of three normal densities over a cube",
+    .generate = generate,
+    .validate = validate,
+    .reference = reference,
+    .reference_seconds = reference_seconds,
+    .accept = accept,
+    .schedule = [](double step, double u) { return 20 + 20 * step + 5 * u; },
+});
+
+}  // namespace
+}  // namespace puzzler::integral

@@ -1,0 +1,90 @@
+#include "puzzles/rank/inlinks.hpp"
+
+#include <tbb/parallel_sort.h>
+
+#include "puzzles/shared/parallel.hpp"
+
+namespace puzzler::rank {
+namespace {
+
+constexpr std::uint32_t most_below_hub = 256;  // As in the kernels.
+
+std::uint64_t countable(std::uint64_t edges) {
+  if (edges > UINT32_MAX) {
+    fail(ErrorKind::device_memory,
+         "rank.opencl takes at most {} edges, but links has {}; use rank.tbb", UINT32_MAX, edges);
+  }
+  return edges;
+}
+
+/// The edges pass through the device twice, so that it holds only one copy of them.
+void stream_edges(Device& device, const Lists& links,
+                  const std::function<void(Part, const Buffer<std::uint32_t>&)>& launch) {
+  device.stream<std::uint32_t, std::uint32_t>(
+      "targets",
+      {links.items.size(), 1, 0, 0,
+       std::clamp<std::uint64_t>(links.items.size() / 16, 1 << 18, 1 << 21)},
+      [&](Part edges, std::span<std::uint32_t> targets) {
+        parallel_copy(std::span(links.items).subspan(edges.first, edges.count), targets.data());
+      },
+      [&](Part edges, const Buffer<std::uint32_t>& targets, const auto& /*nothing*/) {
+        launch(edges, targets);
+      },
+      [](Part /*edges*/, auto /*nothing*/) {});
+}
+
+}  // namespace
+
+Inlinks::Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>& offsets)
+    : device_(device),
+      starts_(device.zeroes<std::uint32_t>("starts", links.size() + 1)),
+      sources_(device.allocate<std::uint32_t>("sources", countable(links.items.size()))),
+      hubs_(device.allocate<std::uint32_t>("hubs", 0)) {
+  const std::size_t n = links.size();
+  stream_edges(device, links, [&](Part edges, const Buffer<std::uint32_t>& targets) {
+    device.launch("count_edges", edges.count, targets, starts_);
+  });
+
+  // Each list is filled from its end, which leaves its start.
+  List<std::uint32_t> ends = starts_.download();
+  List<std::uint32_t> hubs;
+  for (std::size_t vertex = 0, end = 0; vertex <= n; ++vertex) {
+    if (ends[vertex] > most_below_hub) hubs.push_back(vertex);
+    ends[vertex] = end += ends[vertex];
+  }
+  starts_.write(ends);
+  stream_edges(device, links, [&](Part edges, const Buffer<std::uint32_t>& targets) {
+    device.launch("place_edges", edges.count, targets, edges.first, offsets, n, starts_, sources_);
+  });
+  device.launch("sort_sources", n, starts_, sources_);
+  if (hubs.empty()) return;
+  hubs_ = device.upload("hubs", hubs, Access::read_only);
+  sort_hubs(ends, hubs);
+}
+
+// A few lists of any length suit the host's sort. Hubs that are near each other travel together.
+void Inlinks::sort_hubs(const List<std::uint32_t>& ends, const List<std::uint32_t>& hubs) const {
+  constexpr std::uint64_t batch = 1 << 22;
+  const auto start = [&](std::size_t hub) { return hubs[hub] == 0 ? 0 : ends[hubs[hub] - 1]; };
+  for (std::size_t first = 0, end = 0; first < hubs.size(); first = end) {
+    for (++end; end < hubs.size() && ends[hubs[end]] - start(first) <= batch;) ++end;
+    const Part part{start(first), ends[hubs[end - 1]] - start(first)};
+    List<std::uint32_t> lists(part.count);
+    sources_.read(lists, part);
+    tbb::parallel_for(first, end, [&](std::size_t hub) {
+      tbb::parallel_sort(lists.data() + (start(hub) - part.first),
+                         lists.data() + (ends[hubs[hub]] - part.first));
+    });
+    sources_.write(lists, part);
+  }
+}
+
+void Inlinks::sum_shares(const Buffer<float>& shares, const Buffer<float>& sums) const {
+  device_.launch("sum_shares", sums.size(), starts_, sources_, shares, sums);
+  const std::uint64_t group =
+      std::min<std::uint64_t>(device_.info().is_gpu ? 256 : 1, device_.max_group_size("sum_hubs"));
+  device_.launch("sum_hubs", Range(hubs_.size() * group).in_groups_of(group), hubs_, starts_,
+                 sources_, shares, sums);
+}
+
+}  // namespace puzzler::rank

@@ -1,0 +1,26 @@
+// The graph turned round, on a device: for each vertex, the sources of its edges, in order.
+#pragma once
+
+#include "puzzler/opencl.hpp"
+#include "puzzles/rank/puzzle.hpp"
+
+namespace puzzler::rank {
+
+class Inlinks {
+ public:
+  /// `offsets` are those of `links`.
+  Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>& offsets);
+
+  void sum_shares(const Buffer<float>& shares, const Buffer<float>& sums) const;
+
+ private:
+  void sort_hubs(const List<std::uint32_t>& ends, const List<std::uint32_t>& hubs) const;
+
+  Device& device_;
+  Buffer<std::uint32_t> starts_;
+  Buffer<std::uint32_t> sources_;
+  /// The vertices with so many edges that a whole group fetches their shares.
+  Buffer<std::uint32_t> hubs_;
+};
+
+}  // namespace puzzler::rank

@@ -1,0 +1,18 @@
+// The forecasts are fitted to the measurements in docs/performance.md, and are for about 25 steps.
+#include "puzzler/engine.hpp"
+#include "puzzles/rank/puzzle.hpp"
+
+namespace puzzler::rank {
+namespace {
+
+Forecast forecast(const Input& input) {
+  const auto size = static_cast<double>(input.links.items.size() + 2 * input.links.size());
+  return {.tbb_seconds = 2.5e-8 * size,
+          .opencl_cpu_seconds = 1e-7 * size,
+          .opencl_gpu_seconds = 1.2e-3 + 7e-10 * size};
+}
+
+const Engine engine("rank.opt", "whichever of .tbb and .opencl will finish first", forecast);
+
+}  // namespace
+}  // namespace puzzler::rank

@@ -1,0 +1,88 @@
+#include "bench/score.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "bench/solve.hpp"
+#include "core/numbers.hpp"
+#include "puzzler/log.hpp"
+
+namespace puzzler {
+namespace {
+
+/// A strong check is worth a little of the cap, but there are hundreds to make.
+constexpr double checks_per_cap = 3000;
+
+double scheduled_scale(const PuzzleEntry& puzzle, double step, double u) {
+  const double scale = puzzle.schedule ? puzzle.schedule(step, u) : 20 + 20 * step + 5 * u;
+  return std::max<double>(puzzle.min_scale, scale);
+}
+
+/// Nothing if the puzzle has no input so large.
+std::optional<Document> generate_within_limits(const PuzzleEntry& puzzle, double scale,
+                                               std::uint32_t seed) {
+  try {
+    if (scale < max_scale + 1.0)
+      return generate_input(puzzle, static_cast<std::uint32_t>(scale), seed);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::usage) throw;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string_view name_of(LadderEnd end) {
+  constexpr std::array<std::string_view, 5> names{"unfinished", "budget", "cap", "memory", "size"};
+  return names.at(static_cast<std::size_t>(end));
+}
+
+void Score::add(std::uint32_t scale, double solve_seconds, double budget_seconds) {
+  if (seconds + solve_seconds <= budget_seconds) {
+    value = ++solved;
+    largest_scale = scale;
+    seconds += solve_seconds;
+    return;
+  }
+  end = LadderEnd::budget;
+  if (seconds + solve_seconds <= 1.5 * budget_seconds)
+    value += (budget_seconds - seconds) / solve_seconds;
+}
+
+Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
+                   const std::function<void(const Score&, const Placement&)>& on_step) {
+  const PuzzleEntry& puzzle = find_puzzle(engine.puzzle_name());
+  const double deadline = now_seconds() + rules.cap_seconds;
+  Random random(rules.seed);
+  Score score;
+  try {
+    while (score.end == LadderEnd::unfinished) {
+      const double scale = scheduled_scale(puzzle, score.solved + 1, random.real());
+      const std::uint32_t seed = random.next();
+      const std::optional<Document> input = generate_within_limits(puzzle, scale, seed);
+      if (!input) {
+        score.end = LadderEnd::size;
+        break;
+      }
+      Verifier verifier(*input, rules.method, rules.cap_seconds / checks_per_cap, true);
+      Solver solver(engine, *input, Startup::ignored);  // A whole ladder repays opening a GPU.
+      const Solution solution = solver.solve();
+      const Verification verification = verifier.check(solver.placement(), solution.output);
+      if (verification.rejection) {
+        fail(ErrorKind::mismatch, "wrong answer at n = {} with seed {}, checking {}: {}",
+             input->scale, seed, verification.description, *verification.rejection);
+      }
+      score.add(input->scale, solver.setup_seconds() + solution.seconds, rules.budget_seconds);
+      if (score.end == LadderEnd::unfinished && now_seconds() > deadline)
+        score.end = LadderEnd::cap;
+      on_step(score, solver.placement());
+    }
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::memory && error.kind() != ErrorKind::device_memory) throw;
+    log_line(LogLevel::info, "the ladder ends here: {}", error.what());
+    score.end = LadderEnd::memory;
+  }
+  return score;
+}
+
+}  // namespace puzzler

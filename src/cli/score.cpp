@@ -1,0 +1,109 @@
+// `puzzler bench --score`. Each ladder has a process of its own, so each pays for its own set-up,
+// and a crash ends only that one.
+#include "bench/score.hpp"
+
+#include "cli/bench_output.hpp"
+#include "cli/commands.hpp"
+#include "cli/program.hpp"
+#include "core/log.hpp"
+#include "core/machine.hpp"
+#include "core/numbers.hpp"
+#include "core/text.hpp"
+#include "core/version.hpp"
+
+namespace puzzler::cli {
+namespace {
+
+ScoreRules parse_rules(const BenchArguments& arguments) {
+  const double budget = parse_seconds(arguments.budget, "--budget");
+  return {budget, arguments.cap ? parse_seconds(*arguments.cap, "--cap") : 5 * budget,
+          choose_seed(arguments.seed), parse_bench_verify(arguments.verify)};
+}
+
+void note_score(Json& row, const Score& score) {
+  row.update({{"score", score.value},
+              {"lower_bound", score.end != LadderEnd::budget},
+              {"ended_by", name_of(score.end)},
+              {"solved", score.solved},
+              {"largest_n", score.largest_scale},
+              {"seconds", score.seconds}});
+}
+
+/// Runs in a child process, as it loads the plugins. Every name is checked before any ladder
+/// starts.
+Json blank_report(const PuzzlerArguments& arguments, const ScoreRules& rules) {
+  Json rows = Json::array();
+  for (const std::string& name : arguments.bench.engines) {
+    const EngineEntry& engine = find_engine(name);
+    Json row{{"puzzle", engine.puzzle_name()}, {"engine", engine.name}};
+    note_score(row, {});
+    row.update({{"device", nullptr}, {"driver", nullptr}, {"error", nullptr}});
+    rows.push_back(row);
+  }
+  return {{"format", "puzzler.score"},
+          {"version", 1},
+          {"puzzler", version},
+          {"host", {{"cpu", cpu_name()}, {"threads", thread_count()}}},
+          {"flags", trim(repeat_flags(arguments.options))},
+          {"seed", rules.seed},
+          {"budget_seconds", rules.budget_seconds},
+          {"cap_seconds", rules.cap_seconds},
+          {"results", rows}};
+}
+
+void run_ladder(const ScoreRules& rules, Json row, const Post& post) {
+  const EngineEntry& engine = find_engine(row["engine"].get<std::string>());
+  log_line(LogLevel::info, "scoring {}, for up to about {}", engine.name,
+           format_seconds(rules.cap_seconds));
+  double posted = 0;
+  const Score score =
+      climb_ladder(engine, rules, [&](const Score& so_far, const Placement& placement) {
+        note_score(row, so_far);
+        row["device"] = placement.device();
+        row["driver"] = placement.hardware.empty() ? Json() : Json(placement.driver());
+        if (now_seconds() < posted + 0.2) return;
+        post(to_text(row));
+        posted = now_seconds();
+      });
+  note_score(row, score);
+  post(to_text(row));
+}
+
+}  // namespace
+
+void score_command(const PuzzlerArguments& arguments) {
+  const BenchPrinter print = score_printer(arguments.bench.format);
+  const ScoreRules rules = parse_rules(arguments.bench);
+  const auto in_child = [&](const std::function<void(const Post&)>& work) {
+    return supervise(
+        [&](const Post& post) {
+          apply(arguments.options);
+          work(post);
+        },
+        parse_timeout(arguments.timeout));
+  };
+  const Supervised start =
+      in_child([&](const Post& post) { post(to_text(blank_report(arguments, rules))); });
+  rethrow(start);
+
+  Json report = Json::parse(start.post);
+  Supervised failed;
+  for (Json& row : report["results"]) {
+    const Supervised run = in_child([&](const Post& post) { run_ladder(rules, row, post); });
+    if (!run.post.empty()) row = Json::parse(run.post);
+    if (!run.failure) continue;
+    if (failed.failure) log_line(LogLevel::fatal, "{}", failed.failure->what());
+    failed = run;
+    Json noted = blank_run();
+    note_failure(noted, *run.failure);
+    row["error"] = noted["error"];
+    if (run.interrupt != 0) break;
+    // An engine that was only too slow keeps what it had earned.
+    if (run.failure->kind() != ErrorKind::timeout)
+      row.update({{"score", nullptr}, {"ended_by", noted["verdict"]}});
+  }
+  results().write(print(report));
+  rethrow(failed);
+}
+
+}  // namespace puzzler::cli
