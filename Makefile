@@ -49,8 +49,11 @@ examples: all $(EXAMPLES) ## Build the example engines as plugins, in lib/exampl
 
 tests: examples $(TESTS) ## Build the tests
 
-test: tests ## Build and run the tests
-	$(BUILD)/tests/run
+test: test-half-0 test-half-1 ## Build and run the tests
+
+# Much of their time is PoCL's compiler, on one core.
+test-half-%: tests
+	GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=$* $(BUILD)/tests/run --gtest_brief=1
 
 benchmarks: $(BENCHMARKS) ## Build the benchmarks of the harness, in build/bench/
 
@@ -81,11 +84,28 @@ help: ## Show this text
 # Puzzles and examples see only the public headers, as a plugin would.
 $(addprefix $(BUILD)/,src/% kernels/% tests/% bench/%): private INCLUDES += -Isrc
 # These are slow to compile, and their own speed does not matter.
-$(BUILD)/tests/%.o $(BUILD)/src/cli/arguments.cpp.o: private FLAGS += -O0 -g1
+$(BUILD)/tests/%.o $(BUILD)/tests/%.gch $(BUILD)/src/cli/arguments.cpp.o: private FLAGS += -O0 -g1
 
-$(BUILD)/%.cpp.o: %.cpp $(BUILD)/flags
+# Compiles $< after the precompiled header, which is its second prerequisite.
+define compile
+@mkdir -p $(@D)
+$(CXX) $(INCLUDES) $(FLAGS) -include $(basename $(word 2,$^)) -MMD -MP -c $< -o $@
+endef
+
+$(BUILD)/%.cpp.o: %.cpp $(BUILD)/src/precompiled.hpp.gch
+	$(compile)
+
+$(call objects,tests/*.cpp tests/*/*.cpp): $(BUILD)/%.o: % $(BUILD)/tests/precompiled.hpp.gch
+	$(compile)
+
+# A precompiled header serves only its own level of optimisation.
+$(BUILD)/src/cli/arguments.cpp.o: src/cli/arguments.cpp $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(CXX) $(INCLUDES) $(FLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.hpp.gch: %.hpp src/precompiled.hpp $(BUILD)/flags
+	install -D -m 644 $< $(basename $@)
+	$(CXX) $(INCLUDES) $(FLAGS) -x c++-header $< -o $@
 
 $(BUILD)/%.cl.o: %.cl scripts/embed.sh src/ocl/kernel_source.hpp $(BUILD)/flags
 	@mkdir -p $(@D)

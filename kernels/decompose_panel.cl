@@ -100,6 +100,14 @@ kernel void find_multipliers(LaunchRange range, uint top, global const uint* pan
   lower[(ulong)word * pitch + place] = bytes_modulo_7(negated);
 }
 
+// A GPU needs these loops unrolled, to keep their arrays in registers. A CPU only takes longer to
+// compile.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define IN_REGISTERS
+#else
+#define IN_REGISTERS _Pragma("unroll")
+#endif
+
 // Each item takes one column of the pivot rows to its final values, and adds them to its sum.
 kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, uint pitch, uint n,
                         global const uint* restrict order, uint first_column,
@@ -118,15 +126,15 @@ kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, u
 
   const ulong column = first_column + item_index(range, 0);
   uint entries[WIDTH];
-#pragma unroll
+  IN_REGISTERS
   for (uint j = 0; j < WIDTH; ++j)
     entries[j] = ((global const uchar*)matrix)[(ulong)rows[j] * pitch + column];
   uint done[WORDS] = {0};
   ulong sum = 0;
-#pragma unroll
+  IN_REGISTERS
   for (uint j = 0; j < WIDTH; ++j) {
     uint value = entries[j];
-#pragma unroll
+    IN_REGISTERS
     for (uint i = 0; i < WORDS; ++i) {
       if (4 * i < j) value = add_dot(done[i], multipliers[j * WORDS + i], value);
     }
@@ -136,7 +144,7 @@ kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, u
     done[j / 4] |= value << j % 4 * 8;
     sum += value * (column * n + places[j]);
   }
-#pragma unroll
+  IN_REGISTERS
   for (uint i = 0; i < WORDS; ++i) upper[(ulong)i * pitch + column] = done[i];
   sums[column] += sum;
 }

@@ -1,9 +1,6 @@
 // The CPU engine advances each tile by sixteen steps while it is in the cache (tile.cpp), and lets
 // tiles that the heat has not reached sleep (plate.hpp).
-#include <tbb/task_arena.h>
-
 #include <algorithm>
-#include <atomic>
 #include <vector>
 
 #include "puzzler/engine.hpp"
@@ -36,13 +33,8 @@ class Tiles {
     for (std::size_t i = 0; i < awake_.size(); ++i) {
       if (is_first || is_near_awake(i % across_, i / across_)) wakeful.push_back(i);
     }
-    // Tiles differ too much in cost to be shared out in runs.
-    std::atomic<std::size_t> taken = 0;
-    const std::size_t workers =
-        std::min<std::size_t>(wakeful.size(), tbb::this_task_arena::max_concurrency());
-    tbb::parallel_for(std::size_t{0}, workers, [&](std::size_t /*worker*/) {
-      for (std::size_t place = 0; (place = taken++) < wakeful.size();) {
-        const std::size_t i = wakeful[place];
+    for_pieces(wakeful.size(), 1, [&](std::size_t first, std::size_t end) {
+      for (const std::size_t i : std::span(wakeful).subspan(first, end - first)) {
         const std::size_t corner = (i / across_ * pitch_ + i % across_) * tile_side;
         const Tile tile{&heat_[corner], &factors_[corner], &next_[corner], pitch_};
         if (awake_[i] == 0 && is_quiet(plate_.rule, tile)) continue;

@@ -17,21 +17,36 @@ std::uint64_t countable(std::uint64_t edges) {
   return edges;
 }
 
-/// The edges pass through the device twice, so that it holds only one copy of them.
-void stream_edges(Device& device, const Lists& links,
-                  const std::function<void(Part, const Buffer<std::uint32_t>&)>& launch) {
-  device.stream<std::uint32_t, std::uint32_t>(
-      "targets",
-      {links.items.size(), 1, 0, 0,
-       std::clamp<std::uint64_t>(links.items.size() / 16, 1 << 18, 1 << 21)},
-      [&](Part edges, std::span<std::uint32_t> targets) {
-        parallel_copy(std::span(links.items).subspan(edges.first, edges.count), targets.data());
-      },
-      [&](Part edges, const Buffer<std::uint32_t>& targets, const auto& /*nothing*/) {
-        launch(edges, targets);
-      },
-      [](Part /*edges*/, auto /*nothing*/) {});
-}
+/// The targets of the edges, which are needed twice. They stay on a GPU that has room for them, and
+/// otherwise stream through, so that a CPU device does not hold a third copy of the graph.
+class Targets {
+ public:
+  Targets(Device& device, const Lists& links) : device_(device), targets_(links.items) {
+    if (device.info().is_gpu && targets_.size_bytes() < device.free_bytes() / 2) {
+      resident_ = device.upload("targets", targets_, Access::read_only);
+    }
+  }
+
+  void for_batches(const std::function<void(Part, const Buffer<std::uint32_t>&)>& launch) const {
+    if (resident_) return launch({0, targets_.size()}, *resident_);
+    device_.stream<std::uint32_t, std::uint32_t>(
+        "targets",
+        {targets_.size(), 1, 0, 0,
+         std::clamp<std::uint64_t>(targets_.size() / 64, 1 << 16, 1 << 21)},
+        [&](Part edges, std::span<std::uint32_t> batch) {
+          parallel_copy(targets_.subspan(edges.first, edges.count), batch.data());
+        },
+        [&](Part edges, const Buffer<std::uint32_t>& batch, const auto& /*nothing*/) {
+          launch(edges, batch);
+        },
+        [](Part /*edges*/, auto /*nothing*/) {});
+  }
+
+ private:
+  Device& device_;
+  std::span<const std::uint32_t> targets_;
+  std::optional<Buffer<std::uint32_t>> resident_;
+};
 
 }  // namespace
 
@@ -41,7 +56,8 @@ Inlinks::Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>
       sources_(device.allocate<std::uint32_t>("sources", countable(links.items.size()))),
       hubs_(device.allocate<std::uint32_t>("hubs", 0)) {
   const std::size_t n = links.size();
-  stream_edges(device, links, [&](Part edges, const Buffer<std::uint32_t>& targets) {
+  const Targets all_targets(device, links);
+  all_targets.for_batches([&](Part edges, const Buffer<std::uint32_t>& targets) {
     device.launch("count_edges", edges.count, targets, starts_);
   });
 
@@ -53,7 +69,7 @@ Inlinks::Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>
     ends[vertex] = end += ends[vertex];
   }
   starts_.write(ends);
-  stream_edges(device, links, [&](Part edges, const Buffer<std::uint32_t>& targets) {
+  all_targets.for_batches([&](Part edges, const Buffer<std::uint32_t>& targets) {
     device.launch("place_edges", edges.count, targets, edges.first, offsets, n, starts_, sources_);
   });
   device.launch("sort_sources", n, starts_, sources_);

@@ -53,7 +53,7 @@ class Tiles {
   static int block_bits(std::size_t n) {
     const std::size_t even_share = n / 2 / tbb::this_task_arena::max_concurrency();
     return std::countr_zero(
-        std::bit_floor(std::clamp<std::size_t>(even_share, least_block, 65536)));
+        std::bit_floor(std::clamp<std::size_t>(even_share, least_block, 32768)));
   }
 
   static void sum_tile(std::span<const Edge> edges, const float* shares, float* sums) {
