@@ -1,6 +1,6 @@
 // decompose: bring a pseudo-random n x n matrix modulo 7 to row echelon form, taking the first row
 // that will do as each pivot. That is n^3/3 products. The checksum must be exact. See
-// docs/decompose.md.
+// docs/puzzles/decompose.md.
 #pragma once
 
 #include <bit>

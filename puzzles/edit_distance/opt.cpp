@@ -29,13 +29,13 @@ Forecast forecast(const Input& input) {
   const Table table = Table{input.a, input.b}.upright();
   const auto length = static_cast<double>(table.rows());
   if (look_alike(table)) {
-    return {.tbb_seconds = 1e-9 * length,
-            .opencl_cpu_seconds = 1e-7 * length,
-            .opencl_gpu_seconds = 1e-3 + 2e-9 * length};
+    return {.tbb_seconds = 3e-9 * length,
+            .opencl_cpu_seconds = 4e-7 * length,
+            .opencl_gpu_seconds = 1e-3 + 1.3e-9 * length};
   }
   const double cells = length * static_cast<double>(table.columns());
-  return {.tbb_seconds = 3e-9 * length + 1e-11 * cells,
-          .opencl_cpu_seconds = 1e-8 * length + 5e-11 * cells,
+  return {.tbb_seconds = 3e-9 * length + 1.5e-11 * cells,
+          .opencl_cpu_seconds = 1e-8 * length + 1e-10 * cells,
           .opencl_gpu_seconds = 2e-4 + 1.3e-7 * length + 4e-14 * cells};
 }
 

@@ -1,5 +1,5 @@
 // edit_distance: the Levenshtein distance between two byte strings. As defined it takes |a| * |b|
-// steps. The answer must be exact. See docs/edit_distance.md.
+// steps. The answer must be exact. See docs/puzzles/edit_distance.md.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // gaussian_blur: convolve an 8-bit image with a Gaussian, with black all round it. As defined every
-// pixel depends on every other. A pixel may be off by 2. See docs/gaussian_blur.md.
+// pixel depends on every other. A pixel may be off by 2. See docs/puzzles/gaussian_blur.md.
 #pragma once
 
 #include <cstdint>

@@ -19,15 +19,15 @@ double cells_awake(const Input& input) {
   }
   const double round_a_source =
       std::pow(150 + 11 * std::sqrt(input.n * std::min(input.rate, 0.25F)), 2);
-  return std::min<double>(cells, 4 * warm / samples * cells + 8 * round_a_source);
+  return std::min<double>(cells, 4 * warm / samples * cells + 14 * round_a_source);
 }
 
 Forecast forecast(const Input& input) {
   const double n = input.n;
   const double updates = cells_awake(input) * n;
-  return {.tbb_seconds = 5e-9 * n * n + 2e-10 * updates,
-          .opencl_cpu_seconds = 1e-8 * n * n + 6e-10 * updates,
-          .opencl_gpu_seconds = 2e-4 + 1e-6 * n + 4e-10 * n * n + 8e-13 * updates};
+  return {.tbb_seconds = 2e-5 * n + 5e-9 * n * n + 2e-10 * updates,
+          .opencl_cpu_seconds = 1e-8 * n * n + 3.5e-9 * updates,
+          .opencl_gpu_seconds = 2e-4 + 1e-6 * n + 4e-10 * n * n + 5e-13 * updates};
 }
 
 const Engine engine("heat_world.opt", "whichever of .tbb and .opencl will finish first", forecast);

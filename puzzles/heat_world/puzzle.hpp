@@ -1,6 +1,6 @@
 // heat_world: n steps of diffusion on an n x n plate with insulators and cells of fixed
 // temperature. That is n^3 updates. The root-mean-square error must be small. See
-// docs/heat_world.md.
+// docs/puzzles/heat_world.md.
 #pragma once
 
 #include <cstdint>

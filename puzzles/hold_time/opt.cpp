@@ -7,8 +7,8 @@ namespace {
 
 Forecast forecast(const Input& input) {
   const auto items = static_cast<double>(input.elements.items.size());
-  return {.tbb_seconds = 1e-9 * items,
-          .opencl_cpu_seconds = 3e-8 * items,
+  return {.tbb_seconds = 2.5e-9 * items,
+          .opencl_cpu_seconds = 9e-8 * items,
           .opencl_gpu_seconds = 1e-3 + 4e-10 * items};
 }
 

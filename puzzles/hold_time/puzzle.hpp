@@ -1,5 +1,5 @@
 // hold_time: the quickest path from a register, through gates, to a register. It takes time linear
-// in the circuit. The answer must be exact. See docs/hold_time.md.
+// in the circuit. The answer must be exact. See docs/puzzles/hold_time.md.
 #pragma once
 
 #include <cstdint>

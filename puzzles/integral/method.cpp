@@ -58,7 +58,7 @@ Output integrate(const Input& input, const std::function<double(const Nodes&)>& 
   const double scale = std::pow(spacing(input) / std::sqrt(2 * std::numbers::pi), 3);
   const auto all_underflow = [&](double found) { return found * scale < 0x1p-156; };
   const auto underflow_matters = [&](double found) {
-    return points * 0x1p-148 > found * scale * std::min(allowance(input), 1.0) / 16;
+    return points * 0x1p-148 > found * scale * strict_allowance(input) / 16;
   };
 
   for (const double reach : {usual_reach, furthest_reach}) {

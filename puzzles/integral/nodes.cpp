@@ -9,9 +9,6 @@ namespace {
 
 constexpr std::int64_t least_block = 4;
 
-/// The bounds are to first order, so are not stretched to the largest allowances.
-double usable_allowance(const Input& input) { return std::min(allowance(input), 0.01); }
-
 double row_norm(const Input& input, std::size_t i) {
   return std::abs(double{input.matrix[3 * i]}) + std::abs(input.matrix[3 * i + 1]) +
          std::abs(input.matrix[3 * i + 2]);
@@ -40,7 +37,7 @@ std::int64_t block_size(const Input& input, std::size_t axis) {
     curvature += entry * entry;
   }
   double z = 3;
-  while (std::pow(z, 6) * std::exp(z) / 2016000 > usable_allowance(input) / 30) z *= 0.97;
+  while (std::pow(z, 6) * std::exp(z) / 2016000 > strict_allowance(input) / 30) z *= 0.97;
   return static_cast<std::int64_t>(
       input.r * std::min(1.0, z / 12 / (slope + std::sqrt(6 * curvature) + 1e-9)));
 }
@@ -79,7 +76,7 @@ Nodes whole_grid(const Input& input) {
 }
 
 std::optional<Nodes> coarse_grid(const Input& input, double reach) {
-  if (reach * rounding_of_y(input) > 0.3 * usable_allowance(input)) return std::nullopt;
+  if (reach * rounding_of_y(input) > 0.3 * strict_allowance(input)) return std::nullopt;
   return Nodes{make_axis(input, 0, block_size(input, 0)), make_axis(input, 1, block_size(input, 1)),
                make_axis(input, 2, block_size(input, 2))};
 }

@@ -14,7 +14,7 @@ Forecast forecast(const Input& input) {
   }
   return {.tbb_seconds = 1.3e-9 * nodes,
           .opencl_cpu_seconds = 1e-8 * nodes,
-          .opencl_gpu_seconds = 8e-5 + 4e-12 * nodes};
+          .opencl_gpu_seconds = 5e-5 + 1e-11 * nodes};
 }
 
 const Engine engine("integral.opt", "whichever of .tbb and .opencl will finish first", forecast);

@@ -87,9 +87,10 @@ double reference_seconds(const Input& input) {
 }
 
 void accept(const Input& input, const Output& expected, const Output& got, Check& check) {
-  const bool near = expected.total == 0 ? got.total == 0
-                                        : std::abs((expected.total - got.total) / expected.total) <
-                                              allowance(input);
+  const bool near = expected.total == 0
+                        ? got.total == 0
+                        : std::abs((expected.total - got.total) / expected.total) <
+                              (check.strict() ? strict_allowance(input) : allowance(input));
   check.value("total", expected.total, got.total, near);
 }
 

@@ -1,7 +1,9 @@
 // integral: a Riemann sum, over the part of an r x r x r grid below three bounds, of a product of
-// three normal densities. The relative error must be below r^1.5 / 10^8. See docs/integral.md.
+// three normal densities. The relative error must be below r^1.5 / 10^8. See
+// docs/puzzles/integral.md.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -32,5 +34,8 @@ inline float grid_value(const Input& input, std::int64_t k) {
 std::int64_t points_along(const Input& input, std::size_t axis);
 
 inline double allowance(const Input& input) { return std::pow(input.r, 1.5) * 1e-8; }
+
+/// The course's allowance grows until it accepts 0.
+inline double strict_allowance(const Input& input) { return std::min(allowance(input), 0.01); }
 
 }  // namespace puzzler::integral

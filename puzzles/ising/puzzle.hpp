@@ -1,5 +1,5 @@
 // ising: n Swendsen-Wang updates of an n x n torus, reporting the number of clusters in each. That
-// is n labellings of n^2 sites. The counts must be exact. See docs/ising.md.
+// is n labellings of n^2 sites. The counts must be exact. See docs/puzzles/ising.md.
 #pragma once
 
 #include <bit>

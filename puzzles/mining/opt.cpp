@@ -10,7 +10,7 @@ Forecast forecast(const Input& input) {
   const double one_try_on_a_gpu = 6e-8 * input.rounds;
   return {.tbb_seconds = 2e-10 * rounds,
           .opencl_cpu_seconds = 3e-10 * rounds,
-          .opencl_gpu_seconds = 6e-5 + one_try_on_a_gpu + 4.5e-13 * rounds};
+          .opencl_gpu_seconds = 6e-5 + one_try_on_a_gpu + 5e-13 * rounds};
 }
 
 const Engine engine("mining.opt", "whichever of .tbb and .opencl will finish first", forecast);

@@ -1,5 +1,5 @@
 // mining: find any 64-bit nonce whose keyed digest is below a target. That takes about
-// 2^64 / target tries of `rounds` cipher rounds each. See docs/mining.md.
+// 2^64 / target tries of `rounds` cipher rounds each. See docs/puzzles/mining.md.
 #pragma once
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 // random_projection: multiply one 0/1 vector by n sparse pseudo-random n x n matrices, and add up
 // the products. As defined it takes n^3 steps. The answer must be exact.
-// See docs/random_projection.md.
+// See docs/puzzles/random_projection.md.
 #pragma once
 
 #include <cstdint>

@@ -7,7 +7,7 @@ namespace {
 
 Forecast forecast(const Input& input) {
   const auto size = static_cast<double>(input.links.items.size() + 2 * input.links.size());
-  return {.tbb_seconds = 2.5e-8 * size,
+  return {.tbb_seconds = 3e-8 * size,
           .opencl_cpu_seconds = 1e-7 * size,
           .opencl_gpu_seconds = 1.2e-3 + 7e-10 * size};
 }

@@ -1,5 +1,5 @@
 // rank: iterate a PageRank-like score over a directed multigraph until a step changes it by at most
-// epsilon. A step is linear in the graph. See docs/rank.md.
+// epsilon. A step is linear in the graph. See docs/puzzles/rank.md.
 #pragma once
 
 #include <cstdint>

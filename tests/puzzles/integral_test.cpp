@@ -74,6 +74,13 @@ TEST(Integral, TheAllowanceIsRelative) {
   EXPECT_FALSE(passes(0, 1e-300));
 }
 
+TEST(Integral, TheStrictRuleNeverAcceptsZero) {
+  const Document input = generate_input(find_puzzle("integral"), 300000, 1);
+  const Document expected = solve("tbb", input);
+  EXPECT_TRUE(check_output(input, expected, output_for(input, Output{0}), false).passed());
+  EXPECT_FALSE(check_output(input, expected, output_for(input, Output{0}), true).passed());
+}
+
 TEST(Integral, InvalidInputsAreNamed) {
   const List<float> three(3, 0);
   const List<float> nine(9, 0);
