@@ -18,7 +18,7 @@ typedef uint4 Words;
 #define store_words vstore4
 #endif
 
-// NVIDIA's multiplier works beside its adder. A 1 that the compiler cannot see moves half the work
+// NVIDIA's multiplier works beside its adder. A 1 that the compiler cannot see moves some of the work
 // there.
 #if PUZZLER_NVIDIA_SM >= 70
 #define ONE(range) ((uint)item_count(range, 1))
@@ -44,8 +44,8 @@ ulong digest(ulong nonce, uint4 key, uint rounds) {
 
 // One round, with `later` rounds still to come (modulo 64).
 void sieve_round(Words* a, Words* b, Words* sum, uint c, uint4 key, uint later, uint one) {
-  *a += one * ((*b * (16 * one) + key.s0) ^ (*b * one + c) ^ ((*b >> 5) + key.s1));
-  *b += one * ((*a * (16 * one) + key.s2) ^ (*a * one + c) ^ ((*a >> 5) + key.s3));
+  *a += (*b * (16 * one) + key.s0) ^ (*b * one + c) ^ ((*b >> 5) + key.s1);
+  *b += (*a * (16 * one) + key.s2) ^ (*a * one + c) ^ ((*a >> 5) + key.s3);
   const uint bits = 7 * later % 64;
   if (bits >= 32) {
     *sum += (*a & *b) << (bits - 32);
