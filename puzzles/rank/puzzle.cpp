@@ -59,9 +59,9 @@ float distance(const List<float>& a, const List<float>& b) {
 List<float> step(const Lists& links, const List<float>& scores) {
   List<float> next(scores.size(), 0);
   for (std::size_t i = 0; i < scores.size(); ++i) {
-    for (const std::uint32_t target : links[i]) {
-      next[target] += static_cast<float>(scores[i] / static_cast<double>(links[i].size()));
-    }
+    if (links[i].empty()) continue;
+    const auto share = static_cast<float>(scores[i] / static_cast<double>(links[i].size()));
+    for (const std::uint32_t target : links[i]) next[target] += share;
   }
   double total = 0;
   for (std::size_t i = 0; i < scores.size(); ++i) {
