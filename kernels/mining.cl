@@ -18,8 +18,8 @@ typedef uint4 Words;
 #define store_words vstore4
 #endif
 
-// NVIDIA's multiplier works beside its adder. A 1 that the compiler cannot see moves some of the work
-// there.
+// NVIDIA's multiplier works beside its adder. A 1 that the compiler cannot see moves some of the
+// work there.
 #if PUZZLER_NVIDIA_SM >= 70
 #define ONE(range) ((uint)item_count(range, 1))
 #else

@@ -131,5 +131,29 @@ TEST_F(Sharding, PassesOnAnyDevicesError) {
             "the last device broke");
 }
 
+// PoCL aborts if one of its devices launches a wider range while another is running the same
+// kernel.
+TEST(Shard, DevicesMayRunOneKernelOverDifferentRanges) {
+  Settings chosen = default_settings();
+  chosen.device = three_devices();
+  const Using scope(chosen);
+  Devices devices(open_all(R"(kernel void spin(global uint* counts) {
+    for (uint i = 0; i < 500; ++i) atomic_inc(counts);
+  })"));
+  std::atomic<std::uint32_t> width = 0;
+  std::atomic<std::uint64_t> counted = 0;
+  devices.shard(3, [&](Device& device, Shard& shard) {
+    const auto counts = device.zeroes<std::uint32_t>("counts", 1);
+    for (int i = 0; i < 100; ++i) {
+      device.launch("spin", Range(++width).in_groups_of(1), counts);
+      device.finish();
+    }
+    counted += counts.download()[0];
+    while (shard.next()) {
+    }
+  });
+  EXPECT_EQ(counted, 500 * 300 * 301 / 2);
+}
+
 }  // namespace
 }  // namespace puzzler::test

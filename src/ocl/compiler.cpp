@@ -110,7 +110,7 @@ Compiled compile(cl_context context, const Hardware& hardware, const KernelSourc
   Compiled compiled{build_source(context, hardware, source), {}};
   compiled.signatures = read_signatures(compiled.program.get());
   log_line(LogLevel::verbose, "built {} from source", source.path);
-  if (hardware.platform == "Portable Computing Language") {
+  if (hardware.is_pocl) {
     log_line(LogLevel::info,
              "PoCL finishes compiling new kernels as they launch, so this solve will be slower "
              "than the next");

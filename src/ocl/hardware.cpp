@@ -54,6 +54,7 @@ Hardware describe(cl_platform_id platform, cl_device_id id) {
       .constant_bytes = capped(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, limits.constant_mem)};
   hardware.platform =
       query<std::string>("clGetPlatformInfo", clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+  hardware.is_pocl = hardware.platform == "Portable Computing Language";
   hardware.driver = ask_text(id, CL_DRIVER_VERSION);
   hardware.language = ask_text(id, CL_DEVICE_OPENCL_C_VERSION);
   if (hardware.info.extensions.find("cl_nv_device_attribute_query") != std::string::npos) {

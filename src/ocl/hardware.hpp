@@ -20,6 +20,7 @@ struct Hardware {
   std::string driver;
   std::string language;
   bool is_cpu;
+  bool is_pocl;
   /// NVIDIA's compute capability, as 90 for 9.0; otherwise 0.
   std::uint32_t nvidia_sm;
   std::uint32_t clock_mhz;

@@ -6,6 +6,7 @@
 #include "ocl/arguments.hpp"
 #include "ocl/geometry.hpp"
 #include "ocl/oclgrind.hpp"
+#include "ocl/runtime.hpp"
 #include "ocl/stray_writes.hpp"
 
 namespace puzzler {
@@ -89,11 +90,18 @@ void enqueue_paced(const Launch& launch, const Geometry& geometry) {
 }
 
 void enqueue_all(const Launch& launch, const Geometry& geometry) {
+  // PoCL miscounts the users of a kernel that two devices run at once over different ranges, and
+  // aborts. Its devices share one pool of threads, so they lose little by taking turns.
+  static std::mutex pocl_turn;
+  std::unique_lock turn(pocl_turn, std::defer_lock);
+  if (launch.hardware().is_pocl && several_pocl_devices_open()) turn.lock();
+
   if (launch.kernel.splittable) {
     enqueue_paced(launch, geometry);
   } else {
     enqueue_piece(launch, geometry, {{0, 0, 0}, geometry.groups});
   }
+  if (turn) launch.program.context().queue.finish();
 }
 
 }  // namespace

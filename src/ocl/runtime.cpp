@@ -33,6 +33,11 @@ bool any_gpu_open() {
                      [](const auto& entry) { return entry.second->hardware.info.is_gpu; });
 }
 
+bool several_pocl_devices_open() {
+  return std::count_if(contexts().begin(), contexts().end(),
+                       [](const auto& entry) { return entry.second->hardware.is_pocl; }) > 1;
+}
+
 void finish_devices() {
   for (const auto& [id, context] : contexts()) context->finish();
 }

@@ -13,6 +13,7 @@ namespace puzzler::ocl {
 Device open_device(const Hardware& hardware, const KernelSource& source);
 
 bool any_gpu_open();
+bool several_pocl_devices_open();
 
 /// Call before each solve: a new input may make the same launches much slower.
 void forget_paces();
