@@ -11,7 +11,9 @@ OCLGRIND_ICD ?= /usr/lib/oclgrind/liboclgrind-rt-icd.so
 
 ifeq ($(SANITIZE),1)
   ROOT := build/sanitize/
-  VARIANT := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+  # The narrowest and the widest SIMD targets are enough to try the bounds of every loop.
+  VARIANT := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
+             -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4
 endif
 
 INCLUDES := -Iinclude -I.
@@ -83,6 +85,9 @@ help: ## Show this text
 
 # Puzzles and examples see only the public headers, as a plugin would.
 $(addprefix $(BUILD)/,src/% kernels/% tests/% bench/%): private INCLUDES += -Isrc
+# The sanitizers are for the product; on the tests they would only double the time to compile.
+$(BUILD)/tests/%.o $(BUILD)/tests/%.gch: private VARIANT :=
+
 # These are slow to compile, and their own speed does not matter.
 $(BUILD)/tests/%.o $(BUILD)/tests/%.gch $(BUILD)/src/cli/arguments.cpp.o: private FLAGS += -O0 -g1
 

@@ -2,6 +2,8 @@
 // product of byte matrices (update.cpp). One thread works ahead on the next panel meanwhile.
 #include <tbb/parallel_invoke.h>
 
+#include <optional>
+
 #include "puzzler/engine.hpp"
 #include "puzzles/decompose/update.hpp"
 #include "puzzles/shared/parallel.hpp"
@@ -37,9 +39,9 @@ Output solve(const Input& input) {
   Step step(matrix, 0, 0);
   std::uint64_t checksum = step.panel.checksum;
   for (std::size_t c = panel_width; c < input.n; c += panel_width) {
-    const Step last = std::move(step);
+    std::optional<Step> next;
     const auto update = [&](std::size_t first, std::size_t end) {
-      if (!last.panel.pivots.empty()) update_columns(matrix, last.panel, last.packed, first, end);
+      if (!step.panel.pivots.empty()) update_columns(matrix, step.panel, step.packed, first, end);
     };
     const std::size_t rest = std::min(columns, c + panel_width);
     tbb::parallel_invoke(
@@ -50,8 +52,9 @@ Output solve(const Input& input) {
         },
         [&] {
           update(c, rest);
-          step = Step(matrix, c, last.panel.first_row + last.panel.pivots.size());
+          next.emplace(matrix, c, step.panel.first_row + step.panel.pivots.size());
         });
+    step = std::move(next).value();
     checksum += step.panel.checksum;
   }
   return {checksum};

@@ -30,7 +30,8 @@ Chain find_chain(Table table) {
         chain.push_back({{table.rows(), table.columns(), 0}, front.cost()});
         return chain;
       }
-      if ((budget -= 2 * front.cost() + 1) < 0) return {};
+      budget -= 2 * front.cost() + 1;
+      if (budget < 0) return {};
     }
     chain.push_back({{row + run.row, column + run.column, run.length}, front.cost()});
     row += run.row + run.length;

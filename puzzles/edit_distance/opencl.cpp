@@ -40,7 +40,8 @@ std::optional<std::int64_t> follow_wavefront(Device& device, const Texts& texts,
     device.launch("advance_front", Range(groups * group).in_groups_of(group), texts.a, table.rows(),
                   texts.b, table.columns(), cost, steps, window, front, centre, next, found,
                   Local<std::int64_t>(2 * window), Local<std::uint32_t>(window));
-    if (++launches % 8 == 0 || launches < 3 || cost + steps >= limit) {
+    ++launches;
+    if (launches % 8 == 0 || launches < 3 || cost + steps >= limit) {
       if (const std::int64_t distance = found.download()[0]; distance >= 0) return distance;
     }
   }

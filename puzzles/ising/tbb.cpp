@@ -43,9 +43,10 @@ class Stitcher {
   /// Returns how many joins there were.
   std::uint32_t finish() {
     // A tree's new parent was a root at the time, so is either a root still or was joined later.
-    for (auto site = joined_.rbegin(); site != joined_.rend(); ++site) {
-      lattice_.spins[*site] = lattice_.spins[lattice_.parents[*site]];
-      lattice_.parents[*site] = *site;
+    std::reverse(joined_.begin(), joined_.end());
+    for (const std::uint32_t site : joined_) {
+      lattice_.spins[site] = lattice_.spins[lattice_.parents[site]];
+      lattice_.parents[site] = site;
     }
     return static_cast<std::uint32_t>(std::exchange(joined_, {}).size());
   }

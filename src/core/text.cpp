@@ -63,10 +63,10 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 std::int64_t parse_integer(std::string_view text, std::string_view what, std::int64_t least,
                            std::int64_t most) {
   const std::string_view digits = trim(text);
-  const char* const last = digits.data() + digits.size();
   std::int64_t value = 0;
-  const auto [end, status] = std::from_chars(digits.data(), last, value);
-  if (status != std::errc() || end != last || value < least || value > most) {
+  const auto [end, status] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (status != std::errc() || end != digits.data() + digits.size() || value < least ||
+      value > most) {
     fail(ErrorKind::usage, "{} must be a whole number from {} to {}, not {}", what, least, most,
          quote(text));
   }

@@ -14,8 +14,8 @@ namespace {
 std::string list_largest(const LiveBuffers& live) {
   constexpr std::size_t shown = 10;
   std::vector<const Allocation*> buffers(live.buffers.begin(), live.buffers.end());
-  std::stable_sort(buffers.begin(), buffers.end(), [](const Allocation* a, const Allocation* b) {
-    return a->bytes() > b->bytes();
+  std::sort(buffers.begin(), buffers.end(), [](const Allocation* a, const Allocation* b) {
+    return a->bytes() != b->bytes() ? a->bytes() > b->bytes() : a->name < b->name;
   });
   std::string list;
   for (std::size_t i = 0; i < std::min(shown, buffers.size()); ++i) {

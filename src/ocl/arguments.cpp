@@ -86,6 +86,7 @@ class Binder {
 
   [[noreturn]] void wrong_count() const {
     std::vector<std::string> declarations;
+    declarations.reserve(launch_.kernel.parameters.size());
     for (const Parameter& each : launch_.kernel.parameters)
       declarations.push_back(each.declaration());
     launch_.refuse("it takes {} arguments but was given {}. Its parameters{} are ({})",
@@ -194,6 +195,7 @@ void bind_arguments(const Launch& launch) { Binder(launch).bind_all(); }
 
 std::string describe_arguments(const Launch& launch) {
   std::vector<std::string> named;
+  named.reserve(launch.arguments.size());
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
     named.push_back(launch.kernel.parameters[i].name + "=" + value_text(launch.arguments[i]));
   }

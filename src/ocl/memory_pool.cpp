@@ -8,7 +8,7 @@ namespace puzzler::ocl {
 MemoryPool::MemoryPool(cl_context context, const Hardware& hardware)
     : context_(context), hardware_(hardware) {}
 
-MemoryPool::~MemoryPool() { empty(); }
+MemoryPool::~MemoryPool() { drain(); }
 
 Block MemoryPool::take(std::uint64_t bytes, std::string_view name) {
   // An oversized block is used only while there is plenty of room for the waste.
@@ -24,9 +24,9 @@ Block MemoryPool::take(std::uint64_t bytes, std::string_view name) {
 }
 
 Block MemoryPool::create(std::uint64_t bytes, cl_mem_flags flags, std::string_view name) {
-  if (held_bytes_ + bytes > hardware_.info.global_bytes) empty();
+  if (held_bytes_ + bytes > hardware_.info.global_bytes) drain();
   if (hardware_.is_cpu) {
-    if (!reserve_host_memory(bytes) && !(empty() && reserve_host_memory(bytes))) {
+    if (!reserve_host_memory(bytes) && !(drain() && reserve_host_memory(bytes))) {
       fail(ErrorKind::device_memory,
            "buffer '{}' needs {}, but {} shares the host's memory, of which only {} is available",
            name, format_bytes(bytes), hardware_.label(), format_size(free_host_bytes()));
@@ -37,7 +37,7 @@ Block MemoryPool::create(std::uint64_t bytes, cl_mem_flags flags, std::string_vi
 
   cl_int status = CL_SUCCESS;
   cl_mem memory = clCreateBuffer(context_, flags, bytes, nullptr, &status);
-  if (is_out_of_memory(status) && empty()) {
+  if (is_out_of_memory(status) && drain()) {
     memory = clCreateBuffer(context_, flags, bytes, nullptr, &status);
   }
   if (status != CL_SUCCESS) {
@@ -62,7 +62,7 @@ void MemoryPool::destroy(Block block) {
   if (hardware_.is_cpu) unreserve_host_memory(block.bytes);
 }
 
-bool MemoryPool::empty() {
+bool MemoryPool::drain() {
   const bool had_blocks = !idle_.empty();
   for (auto& [bytes, memory] : idle_) destroy({std::move(memory), bytes});
   idle_.clear();

@@ -30,7 +30,7 @@ class MemoryPool {
   void destroy(Block block);
 
   /// Gives the idle blocks back to the driver, and returns whether there were any.
-  bool empty();
+  bool drain();
 
   [[nodiscard]] const std::multimap<std::uint64_t, MemoryHandle>& idle() const { return idle_; }
   [[nodiscard]] std::uint64_t idle_bytes() const { return idle_bytes_; }

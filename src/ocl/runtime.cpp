@@ -57,7 +57,7 @@ std::uint64_t pooled_device_bytes() {
 }
 
 void empty_device_pools() {
-  for (const auto& [id, context] : contexts()) context->pool.empty();
+  for (const auto& [id, context] : contexts()) context->pool.drain();
 }
 
 void scrub_device_pools() {
