@@ -43,7 +43,7 @@ EventHandle Queue::submit(const Command& command, const Enqueue& enqueue) {
   cl_event* const wanted = command.wants_event || debugging || traced ? &raw : nullptr;
   cl_int status = enqueue(queue_.get(), wanted);
   // Drivers allocate at first use, so this is where pressure shows.
-  if (is_out_of_memory(status) && pool_.empty()) status = enqueue(queue_.get(), wanted);
+  if (is_out_of_memory(status) && pool_.drain()) status = enqueue(queue_.get(), wanted);
   if (status != CL_SUCCESS) fail_call(status, command.call, summary(command));
   EventHandle event(raw);
 
