@@ -11,8 +11,10 @@ OCLGRIND_ICD ?= /usr/lib/oclgrind/liboclgrind-rt-icd.so
 
 ifeq ($(SANITIZE),1)
   ROOT := build/sanitize/
-  # The narrowest and the widest SIMD targets are enough to try the bounds of every loop.
+  # The narrowest and the widest SIMD targets are enough to try the bounds of every loop. Leaving
+  # pointers to ASan saves a third of the time to compile.
   VARIANT := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
+             -fno-sanitize=null,vptr,alignment,pointer-overflow,object-size \
              -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4
 endif
 
