@@ -123,7 +123,7 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo $(CXX) $(FLAGS) | cmp -s - $@ || echo $(CXX) $(FLAGS) > $@
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.cpp.d $(BUILD)/*/*/*.cpp.d $(BUILD)/*/*/*/*.cpp.d)
 
 # ---- Linking ------------------------------------------------------------------------------------
 
