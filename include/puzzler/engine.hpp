@@ -9,6 +9,8 @@
 #include <typeinfo>
 #include <utility>
 
+#include "puzzler/version.hpp"
+
 namespace puzzler {
 
 class Device;

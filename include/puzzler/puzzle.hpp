@@ -14,8 +14,22 @@
 #include "puzzler/error.hpp"
 #include "puzzler/fields.hpp"
 #include "puzzler/random.hpp"
+#include "puzzler/version.hpp"
 
 namespace puzzler {
+
+enum class Palette {
+  grey,           ///< From black at 0 to white at 255.
+  spectrum,       ///< Black at 0, and a run of colours up to 255.
+  signed_values,  ///< Blue below 0, white at 0 and red above, scaled to the largest value.
+};
+
+/// A grid of values, row by row. NaN marks a cell that has none.
+struct Picture {
+  std::uint64_t width;  ///< 0 if it cannot be told without the input.
+  Palette palette;
+  List<float> values;
+};
 
 /// `Input` and `Output` each have a `fields()` member; see fields.hpp.
 template <class Input, class Output>
@@ -47,9 +61,12 @@ struct Definition {
   /// Whether `sample` judges the whole answer, so that no expected output need be computed.
   bool sample_is_complete = false;
 
-  /// Optional. The scale of input 1, 2, ... of the time-budget score, where `u` is uniform on [0,
-  /// 1).
+  /// Optional. The scale of input 1, 2, ... of the time-budget score; `u` is uniform on [0, 1).
   std::function<double(double step, double u)> schedule{};
+
+  /// Optional, for `puzzler show --png`. An output shown without its input is given `Input{}`.
+  std::function<Picture(const Input&)> draw_input{};
+  std::function<Picture(const Input&, const Output&)> draw_output{};
 };
 
 namespace detail {
@@ -102,6 +119,8 @@ class Puzzle {
     detail::erase(typed.accept, erased.accept);
     detail::erase(typed.sample, erased.sample);
     detail::erase(typed.sample_seconds, erased.sample_seconds);
+    detail::erase(typed.draw_input, erased.draw_input);
+    detail::erase(typed.draw_output, erased.draw_output);
     erased.sample_is_complete = typed.sample_is_complete;
     erased.schedule = typed.schedule;
     detail::add_puzzle(std::move(erased), detail::body_type<Input>(), detail::body_type<Output>());

@@ -1,46 +1,14 @@
-// The definition: generator and reference.
+// The generator and the checks.
 #include "puzzles/decompose/puzzle.hpp"
 
-#include <algorithm>
 #include <cmath>
 
-#include "puzzler/log.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzles/decompose/reference.hpp"
+#include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::decompose {
 namespace {
-
-Output reference(const Input& input) {
-  const std::uint64_t n = input.n;
-  require_memory(n, n, fmt::format("decompose at n = {}", n));
-  List<std::uint8_t> matrix(n * n);
-  const auto row = [&](std::uint64_t r) { return std::span(matrix).subspan(r * n, n); };
-  for (std::uint64_t r = 0; r < n; ++r) {
-    for (std::uint64_t c = 0; c < n; ++c) row(r)[c] = entry(input.seed, c * n + r);
-  }
-
-  for (std::uint64_t c = 0, k = 0; c < n; ++c) {
-    std::uint64_t found = k;
-    while (found < n && row(found)[c] == 0) ++found;
-    if (found == n) continue;
-    const std::span pivot = row(k);
-    if (found != k) std::swap_ranges(pivot.begin(), pivot.end(), row(found).begin());
-    const int scale = inverse(pivot[c]);
-    for (std::uint8_t& value : pivot) value = value * scale % 7;
-    for (std::uint64_t r = ++k; r < n; ++r) {
-      const std::span target = row(r);
-      const int multiple = 7 - target[c];
-      for (std::uint64_t j = c; j < n; ++j) target[j] = (target[j] + multiple * pivot[j]) % 7;
-    }
-    report_progress(c + 1, n);
-  }
-
-  std::uint64_t checksum = 0;
-  for (std::uint64_t r = 0; r < n; ++r) {
-    for (std::uint64_t c = 0; c < n; ++c) checksum += row(r)[c] * (c * n + r);
-  }
-  return {checksum};
-}
 
 const Puzzle<Input, Output> puzzle({
     .name = "decompose",
@@ -49,9 +17,9 @@ const Puzzle<Input, Output> puzzle({
         [](std::uint32_t n, Random& random) {
           return Input{n, random.next()};
         },
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds = [](const Input& input) { return 2.5e-10 * std::pow(input.n, 3); },
-    .schedule = [](double step, double u) { return 20 + std::pow(30 * step + 10 * u, 1.2); },
+    .schedule = schedule::superlinear,
 });
 
 }  // namespace

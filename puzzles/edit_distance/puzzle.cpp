@@ -1,12 +1,12 @@
-// The definition: generator and reference.
+// The generator and the checks.
 #include "puzzles/edit_distance/puzzle.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "puzzler/log.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzles/edit_distance/reference.hpp"
+#include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::edit_distance {
 namespace {
@@ -83,34 +83,15 @@ Input generate(std::uint32_t n, Random& random) {
   return {std::move(a), b.joined()};
 }
 
-Output reference(const Input& input) {
-  const bool swapped = input.a.size() < input.b.size();
-  const List<std::uint8_t>& a = swapped ? input.b : input.a;
-  const List<std::uint8_t>& b = swapped ? input.a : input.b;
-  // Entry j is the distance from the bytes of a so far to the first j of b.
-  List<std::uint32_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    std::uint32_t diagonal = row[0]++;
-    for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::uint32_t replaced = diagonal + (a[i] == b[j] ? 0 : 1);
-      diagonal = row[j + 1];
-      row[j + 1] = std::min({replaced, row[j] + 1, row[j + 1] + 1});
-    }
-    if (i % 256 == 0) report_progress(i, a.size());
-  }
-  return {row.back()};
-}
-
 const Puzzle<Input, Output> puzzle({
     .name = "edit_distance",
     .summary = "the Levenshtein distance between two byte strings",
     .year = 2017,
     .generate = generate,
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds =
         [](const Input& input) { return 1.2e-9 * input.a.size() * input.b.size(); },
-    .schedule = [](double step, double u) { return 50 + std::pow(30 * step + 20 * u, 2); },
+    .schedule = schedule::quadratic,
 });
 
 }  // namespace

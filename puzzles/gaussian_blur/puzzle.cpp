@@ -1,15 +1,15 @@
-// The definition: generator, validation, reference and checks.
+// The generator and the checks.
 #include "puzzles/gaussian_blur/puzzle.hpp"
 
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
-#include "puzzler/log.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzles/gaussian_blur/reference.hpp"
 #include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/schedules.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::gaussian_blur {
@@ -55,65 +55,11 @@ void validate(const Input& input) {
   }
 }
 
-/// How many distances along a side have a weight: further off, exp() underflows to exactly 0.
-std::int64_t distances(const Input& input, std::uint32_t side) {
-  return static_cast<std::int64_t>(std::min<double>(side, std::sqrt(1500 * input.variance) + 1));
-}
-
 double pixel_seconds(const Input& input) {
   const auto terms = [&](std::uint32_t side) {
-    return std::min<double>(side, 2.0 * static_cast<double>(distances(input, side)));
+    return std::min<double>(side, 2.0 * static_cast<double>(plain::distances(input, side)));
   };
   return terms(input.w) * terms(input.h) * seconds_per_term;
-}
-
-/// The double sum of the definition, in its order, with each weight worked out once.
-class Convolution {
- public:
-  explicit Convolution(const Input& input)
-      : input_(input),
-        across_(distances(input, input.w)),
-        down_(distances(input, input.h)),
-        weights_(across_ * down_) {
-    for (std::uint64_t dx = 0; dx < static_cast<std::uint64_t>(across_); ++dx) {
-      for (std::uint64_t dy = 0; dy < static_cast<std::uint64_t>(down_); ++dy) {
-        const auto d = static_cast<double>(dx * dx + dy * dy);
-        weights_[dx * down_ + dy] =
-            std::exp(-d / (2 * input.variance)) / (2 * std::numbers::pi * input.variance);
-      }
-    }
-  }
-
-  [[nodiscard]] std::uint8_t pixel(std::uint64_t index) const {
-    const std::int64_t w = input_.w;
-    const std::int64_t h = input_.h;
-    const std::int64_t x = static_cast<std::int64_t>(index) % w;
-    const std::int64_t y = static_cast<std::int64_t>(index) / w;
-    double sum = 0;
-    for (auto i = std::max<std::int64_t>(0, x - across_ + 1); i < std::min(w, x + across_); ++i) {
-      for (auto j = std::max<std::int64_t>(0, y - down_ + 1); j < std::min(h, y + down_); ++j) {
-        sum += weights_[std::abs(i - x) * down_ + std::abs(j - y)] * input_.image[j * w + i];
-      }
-    }
-    return static_cast<std::uint8_t>(std::min(sum, 255.0));
-  }
-
- private:
-  const Input& input_;
-  std::int64_t across_;
-  std::int64_t down_;
-  List<double> weights_;
-};
-
-Output reference(const Input& input) {
-  if (input.image.empty()) return {};
-  const Convolution convolution(input);
-  List<std::uint8_t> image(input.image.size());
-  for (std::uint64_t i = 0; i < image.size(); ++i) {
-    image[i] = convolution.pixel(i);
-    if (i % 256 == 0) report_progress(i, image.size());
-  }
-  return {std::move(image)};
 }
 
 void check_shape(const Input& input, const Output& output, Check& check) {
@@ -146,7 +92,7 @@ void sample(const Input& input, const Output& got, Random& random, Check& check)
     places.insert(places.end(), {0, input.w - 1, pixels - input.w, pixels - 1});
   }
 
-  const Convolution convolution(input);
+  const plain::Convolution convolution(input);
   std::vector<std::uint8_t> expected(places.size());
   for_pieces(places.size(), 1, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) expected[i] = convolution.pixel(places[i]);
@@ -156,13 +102,19 @@ void sample(const Input& input, const Output& got, Random& random, Check& check)
   }
 }
 
+Picture draw(const Input& input, const List<std::uint8_t>& image) {
+  return {input.w != 0 ? input.w : side_of_square(image.size()),
+          Palette::grey,
+          {image.begin(), image.end()}};
+}
+
 const Puzzle<Input, Output> puzzle({
     .name = "gaussian_blur",
     .summary = "convolve a grey image with a Gaussian",
     .year = 2017,
     .generate = generate,
     .validate = validate,
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds =
         [](const Input& input) { return input.image.size() * pixel_seconds(input); },
     .check_shape = check_shape,
@@ -170,7 +122,10 @@ const Puzzle<Input, Output> puzzle({
     .sample = sample,
     .sample_seconds =
         [](const Input& input) { return sampled_pixels(input) * pixel_seconds(input); },
-    .schedule = [](double step, double u) { return 20 + 20 * step + 5 * u; },
+    .schedule = schedule::linear,
+    .draw_input = [](const Input& input) { return draw(input, input.image); },
+    .draw_output = [](const Input& input,
+                      const Output& output) { return draw(input, output.image); },
 });
 
 }  // namespace

@@ -1,11 +1,12 @@
-// The definition: generator, validation, reference and checks.
+// The generator and the checks.
 #include "puzzles/heat_world/puzzle.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "puzzler/log.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzles/heat_world/reference.hpp"
+#include "puzzles/shared/schedules.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::heat_world {
@@ -73,30 +74,6 @@ void validate(const Input& input) {
   }
 }
 
-Output reference(const Input& input) {
-  const std::size_t n = input.n;
-  const float rate = input.rate;
-  const float keep = 1 - rate / 4;
-  List<float> heat = input.heat;
-  List<float> next = heat;
-  for (std::size_t step = 0; step < n; ++step) {
-    for (std::size_t cell = 0; cell < n * n; ++cell) {
-      if ((input.kinds[cell] & inert) != 0) continue;
-      float sum = keep * heat[cell];
-      float weight = keep;
-      for (const std::size_t neighbour : {cell - n, cell + n, cell - 1, cell + 1}) {
-        if ((input.kinds[neighbour] & insulator) != 0) continue;
-        sum += rate * heat[neighbour];
-        weight += rate;
-      }
-      next[cell] = std::clamp(sum / weight, -1.0F, 1.0F);
-    }
-    heat.swap(next);
-    report_progress(step + 1, n);
-  }
-  return {std::move(heat)};
-}
-
 void check_shape(const Input& input, const Output& output, Check& check) {
   check.length("heat", input.heat.size(), output.heat.size());
 }
@@ -142,6 +119,14 @@ void accept(const Input& input, const Output& expected, const Output& got, Check
   }
 }
 
+Picture draw(const Input& input, const List<float>& heat) {
+  Picture picture{side_of_square(heat.size()), Palette::signed_values, heat};
+  for (std::size_t cell = 0; cell < input.kinds.size(); ++cell) {
+    if ((input.kinds[cell] & insulator) != 0) picture.values[cell] = NAN;
+  }
+  return picture;
+}
+
 const Puzzle<Input, Output> puzzle({
     .name = "heat_world",
     .summary = "diffuse heat over a plate with insulators and fixed cells",
@@ -149,11 +134,14 @@ const Puzzle<Input, Output> puzzle({
     .min_scale = 7,
     .generate = generate,
     .validate = validate,
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds = [](const Input& input) { return 4e-9 * std::pow(input.n, 3); },
     .check_shape = check_shape,
     .accept = accept,
-    .schedule = [](double step, double u) { return 20 + 20 * step + 5 * u; },
+    .schedule = schedule::linear,
+    .draw_input = [](const Input& input) { return draw(input, input.heat); },
+    .draw_output = [](const Input& input,
+                      const Output& output) { return draw(input, output.heat); },
 });
 
 }  // namespace

@@ -1,10 +1,12 @@
-// The definition: generator, validation and reference.
+// The generator and the checks.
 #include "puzzles/hold_time/puzzle.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "puzzler/puzzle.hpp"
+#include "puzzles/hold_time/reference.hpp"
+#include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::hold_time {
 namespace {
@@ -35,39 +37,6 @@ Input generate(std::uint32_t n, Random& random) {
   return input;
 }
 
-/// Calls `visit` on every gate, after the gates that feed it. The search keeps its own stack, since
-/// gates may be chained to any depth.
-void visit_in_order(const Input& input, const auto& visit) {
-  enum State : std::uint8_t { fresh, open, done };
-  struct Frame {
-    std::uint32_t gate;
-    std::uint32_t items_seen;
-  };
-  List<State> states(input.elements.size(), fresh);
-  std::fill_n(states.begin(), input.registers, done);
-  List<Frame> stack;
-  for (std::size_t root = states.size(); root-- > 0;) {
-    if (states[root] == fresh) stack.push_back({static_cast<std::uint32_t>(root), 1});
-    while (!stack.empty()) {
-      const std::uint32_t gate = stack.back().gate;
-      states[gate] = open;
-      if (stack.back().items_seen == input.elements[gate].size()) {
-        visit(gate);
-        states[gate] = done;
-        stack.pop_back();
-        continue;
-      }
-      const std::uint32_t source = input.elements[gate][stack.back().items_seen++];
-      if (states[source] == open) {
-        fail(ErrorKind::input,
-             "elements[{}] has the source {}, which closes a cycle of gates with no register in it",
-             gate, source);
-      }
-      if (states[source] == fresh) stack.push_back({source, 1});
-    }
-  }
-}
-
 void validate(const Input& input) {
   const std::size_t count = input.elements.size();
   if (input.registers > count) {
@@ -84,24 +53,7 @@ void validate(const Input& input) {
            source, count);
     }
   }
-  visit_in_order(input, [](std::uint32_t /*gate*/) {});
-}
-
-Output reference(const Input& input) {
-  // How soon each element's output can change, after the registers' do.
-  List<std::uint32_t> earliest(input.elements.size(), 0);
-  const auto arrival = [&](std::uint32_t element) {
-    std::uint64_t first = no_path;
-    for (const std::uint32_t source : input.elements[element].subspan(1)) {
-      first = std::min<std::uint64_t>(first, earliest[source]);
-    }
-    return static_cast<std::uint32_t>(
-        std::min<std::uint64_t>(first + input.elements[element][0], no_path));
-  };
-  visit_in_order(input, [&](std::uint32_t gate) { earliest[gate] = arrival(gate); });
-  std::uint32_t shortest = no_path;
-  for (std::uint32_t i = 0; i < input.registers; ++i) shortest = std::min(shortest, arrival(i));
-  return {shortest};
+  plain::visit_in_order(input, [](std::uint32_t /*gate*/) {});
 }
 
 const Puzzle<Input, Output> puzzle({
@@ -110,9 +62,9 @@ const Puzzle<Input, Output> puzzle({
     .year = 2017,
     .generate = generate,
     .validate = validate,
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds = [](const Input& input) { return 1e-8 * input.elements.items.size(); },
-    .schedule = [](double step, double u) { return 50 + std::pow(30 * step + 20 * u, 2); },
+    .schedule = schedule::quadratic,
 });
 
 }  // namespace

@@ -1,10 +1,9 @@
-// The definition: generator, validation, reference and check.
+// The generator and the checks.
 #include "puzzles/integral/puzzle.hpp"
 
-#include <numbers>
-
-#include "puzzler/log.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzles/integral/reference.hpp"
+#include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::integral {
 
@@ -52,33 +51,6 @@ void validate(const Input& input) {
   validate_list("upper", input.upper, 3);
 }
 
-float term(const Input& input, float x0, float x1, float x2) {
-  float product = 1;
-  for (std::size_t i = 0; i < 3; ++i) {
-    const float* const m = &input.matrix[3 * i];
-    const float y = input.shift[i] + m[0] * x0 + m[1] * x1 + m[2] * x2;
-    const double q = -(y * y) / 2;
-    product *= static_cast<float>(std::exp(q) / std::sqrt(2 * std::numbers::pi)) * spacing(input);
-  }
-  return product;
-}
-
-Output reference(const Input& input) {
-  const auto counts = [&](std::size_t axis, std::int64_t k) {
-    return k < input.r && grid_value(input, k) <= input.upper[axis];
-  };
-  double total = 0;
-  for (std::int64_t i = 0; counts(0, i); ++i) {
-    for (std::int64_t j = 0; counts(1, j); ++j) {
-      for (std::int64_t k = 0; counts(2, k); ++k) {
-        total += term(input, grid_value(input, i), grid_value(input, j), grid_value(input, k));
-      }
-    }
-    report_progress(i + 1, points_along(input, 0));
-  }
-  return {total};
-}
-
 double reference_seconds(const Input& input) {
   double seconds = 2.5e-8;
   for (std::size_t axis = 0; axis < 3; ++axis)
@@ -99,10 +71,10 @@ const Puzzle<Input, Output> puzzle({
     .summary = "a Riemann sum of three normal densities over a cube",
     .generate = generate,
     .validate = validate,
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds = reference_seconds,
     .accept = accept,
-    .schedule = [](double step, double u) { return 20 + 20 * step + 5 * u; },
+    .schedule = schedule::linear,
 });
 
 }  // namespace

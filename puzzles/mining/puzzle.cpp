@@ -1,12 +1,12 @@
-// The definition: generator, validation, reference and check.
+// The generator and the checks.
 #include "puzzles/mining/puzzle.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 
-#include "puzzler/log.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzles/mining/reference.hpp"
+#include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::mining {
 
@@ -54,15 +54,6 @@ void validate(const Input& input) {
        input.target, input.rounds, tries);
 }
 
-Output reference(const Input& input) {
-  const auto expected = static_cast<std::uint64_t>(std::min(expected_tries(input), 0x1p63));
-  std::uint64_t j = 0;
-  for (; digest(input, j * nonce_step) >= input.target; ++j) {
-    if (j % 4096 == 0) report_progress(j, j + expected);  // Past tries bring the end no nearer.
-  }
-  return {j * nonce_step};
-}
-
 void judge(const Input& input, const Output& got, Check& check) {
   if (const std::uint64_t found = digest(input, got.nonce); found >= input.target) {
     check.reject(fmt::format("the digest of the nonce {} is {}, which is not below the target {}",
@@ -76,7 +67,7 @@ const Puzzle<Input, Output> puzzle({
     .year = 2017,
     .generate = generate,
     .validate = validate,
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds =
         [](const Input& input) { return expected_work(input) * seconds_per_round; },
     .accept = [](const Input& input, const Output& /*expected*/, const Output& got,
@@ -85,7 +76,7 @@ const Puzzle<Input, Output> puzzle({
                  Check& check) { judge(input, got, check); },
     .sample_seconds = [](const Input& input) { return input.rounds * seconds_per_round; },
     .sample_is_complete = true,
-    .schedule = [](double step, double u) { return 20 + std::pow(30 * step + 10 * u, 1.2); },
+    .schedule = schedule::superlinear,
 });
 
 }  // namespace

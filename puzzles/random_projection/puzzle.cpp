@@ -1,4 +1,4 @@
-// The definition: generator, reference and checks.
+// The generator and the checks.
 #include "puzzles/random_projection/puzzle.hpp"
 
 #include <tbb/blocked_range.h>
@@ -10,6 +10,8 @@
 
 #include "puzzler/log.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzles/random_projection/reference.hpp"
+#include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::random_projection {
 
@@ -31,28 +33,7 @@ constexpr double seconds_per_entry = 1e-9;
 
 Input generate(std::uint32_t scale, Random& random) { return {scale, random.next()}; }
 
-/// What columns `first` up to `end` add to a row's total.
-std::uint64_t row_total(std::uint32_t n, const Draws& draws, std::uint64_t row, std::uint32_t first,
-                        std::uint32_t end) {
-  std::uint64_t total = 0;
-  for (std::uint32_t column = first; column < end; ++column) {
-    if (draws.vector[column] == 0) continue;
-    for (const std::uint32_t key : draws.keys) total += entry(n, key, row * n + column);
-  }
-  return total;
-}
-
 double row_seconds(const Input& input) { return std::pow(input.n, 2) / 2 * seconds_per_entry; }
-
-Output reference(const Input& input) {
-  const Draws draws = draw(input);
-  List<std::uint64_t> totals(input.n);
-  for (std::uint32_t row = 0; row < input.n; ++row) {
-    totals[row] = row_total(input.n, draws, row, 0, input.n);
-    report_progress(row + 1, input.n);
-  }
-  return {std::move(totals)};
-}
 
 void check_shape(const Input& input, const Output& output, Check& check) {
   check.length("totals", input.n, output.totals.size());
@@ -74,7 +55,7 @@ void sample(const Input& input, const Output& got, Random& random, Check& check)
     const std::uint64_t expected = tbb::parallel_reduce(
         tbb::blocked_range<std::uint32_t>(0, input.n), std::uint64_t{0},
         [&](const auto& columns, std::uint64_t sum) {
-          return sum + row_total(input.n, draws, row, columns.begin(), columns.end());
+          return sum + plain::row_total(input.n, draws, row, columns.begin(), columns.end());
         },
         std::plus());
     check.item("totals", row, expected, got.totals[row], expected == got.totals[row]);
@@ -87,12 +68,12 @@ const Puzzle<Input, Output> puzzle({
     .summary = "sum n sparse random projections of a 0/1 vector",
     .year = 2017,
     .generate = generate,
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds = [](const Input& input) { return input.n * row_seconds(input); },
     .check_shape = check_shape,
     .sample = sample,
     .sample_seconds = [](const Input& input) { return sampled_rows(input) * row_seconds(input); },
-    .schedule = [](double step, double u) { return 20 + std::pow(30 * step + 10 * u, 1.2); },
+    .schedule = schedule::superlinear,
 });
 
 }  // namespace

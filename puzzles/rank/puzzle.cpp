@@ -1,11 +1,11 @@
-// The definition: generator, validation, reference and checks.
+// The generator and the checks.
 #include "puzzles/rank/puzzle.hpp"
 
-#include <algorithm>
 #include <cmath>
 
-#include "puzzler/log.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzles/rank/reference.hpp"
+#include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::rank {
 
@@ -47,50 +47,9 @@ void validate(const Input& input) {
   }
 }
 
-float distance(const List<float>& a, const List<float>& b) {
-  double squares = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    const double difference = a[i] - b[i];
-    squares += difference * difference;
-  }
-  return static_cast<float>(std::sqrt(squares));
-}
-
-List<float> step(const Lists& links, const List<float>& scores) {
-  List<float> next(scores.size(), 0);
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    if (links[i].empty()) continue;
-    const auto share = static_cast<float>(scores[i] / static_cast<double>(links[i].size()));
-    for (const std::uint32_t target : links[i]) next[target] += share;
-  }
-  double total = 0;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    next[i] = static_cast<float>(0.3 * scores[i] + 0.7 * next[i]);
-    total += next[i];
-  }
-  for (float& score : next) score = static_cast<float>(score / total);
-  return next;
-}
-
-Output reference(const Input& input) {
-  List<float> scores(input.links.size(), 0);
-  scores[0] = 1;
-  Patience patience(input.epsilon);
-  for (float moved = 1; moved > input.epsilon;) {
-    List<float> next = step(input.links, scores);
-    moved = distance(next, scores);
-    scores.swap(next);
-    if (moved > input.epsilon) patience.note_step(moved, [&] { return scores; });
-    const double fraction =
-        std::log(std::clamp(moved, input.epsilon, 1.0F)) / std::log(input.epsilon);
-    report_progress(static_cast<std::uint64_t>(1000 * fraction), 1000);
-  }
-  return {std::move(scores)};
-}
-
 void accept(const Input& input, const Output& expected, const Output& got, Check& check) {
   const double root_n = std::sqrt(got.scores.size());
-  const float error = distance(expected.scores, got.scores);
+  const float error = plain::distance(expected.scores, got.scores);
   const auto holds = [&](std::string_view rule, double limit) {
     if (error < limit) return true;
     check.reject(fmt::format(
@@ -104,8 +63,9 @@ void accept(const Input& input, const Output& expected, const Output& got, Check
   };
   if (holds("course's", root_n * input.epsilon) && check.strict()) {
     // Stopping a few steps early or late, and rounding that builds up over thousands.
-    holds("strict", 4.0 * input.epsilon +
-                        0x1p-10 * distance(expected.scores, List<float>(got.scores.size(), 0)));
+    holds("strict",
+          4.0 * input.epsilon +
+              0x1p-10 * plain::distance(expected.scores, List<float>(got.scores.size(), 0)));
   }
 }
 
@@ -114,7 +74,7 @@ const Puzzle<Input, Output> puzzle({
     .summary = "iterate a PageRank-like score until it settles",
     .generate = generate,
     .validate = validate,
-    .reference = reference,
+    .reference = plain::solve,
     .reference_seconds =
         [](const Input& input) {
           return input.links.items.size() * (input.links.size() < 4000000 ? 5e-8 : 1.5e-7);
@@ -124,7 +84,7 @@ const Puzzle<Input, Output> puzzle({
           check.length("scores", input.links.size(), output.scores.size());
         },
     .accept = accept,
-    .schedule = [](double step, double u) { return 50 + std::pow(30 * step + 20 * u, 2); },
+    .schedule = schedule::quadratic,
 });
 
 }  // namespace

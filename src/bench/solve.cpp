@@ -25,7 +25,7 @@ Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup
 void Solver::open_devices() {
   const EngineEntry& engine = *placement_.engine;
   if (!engine.uses_opencl()) return;
-  ocl::KernelSource source = ocl::find_kernel_source(engine.kernel_file.name, engine.folder);
+  ocl::KernelSource source = ocl::find_kernel_source(engine.kernel_file.name, engine.folder());
   source.options = engine.kernel_file.options;
   for (const ocl::Hardware& hardware : placement_.hardware) {
     devices_.push_back(ocl::open_device(hardware, source));

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "core/plugin_file.hpp"
 #include "core/text.hpp"
 
 namespace puzzler {
@@ -16,7 +17,7 @@ using ByName = std::map<std::string, Entry, std::less<>>;
 struct Registry {
   ByName<PuzzleEntry> puzzles;
   ByName<EngineEntry> engines;
-  std::string plugin_folder;
+  std::string loading;  ///< The plugin whose constructors are running.
   // Registration runs in static constructors, which cannot throw, so a fault waits here.
   std::string fault;
 };
@@ -33,9 +34,13 @@ void report_fault() {
 
 template <class Entry>
 void insert(ByName<Entry>& entries, const Entry& entry) {
-  if (!entries.emplace(entry.name, entry).second) {
-    registry().fault = fmt::format("the name {} is registered twice", quote(entry.name));
-  }
+  const auto [holder, is_new] = entries.emplace(entry.name, entry);
+  if (is_new) return;
+  const auto origin = [](const Entry& one) {
+    return one.plugin.empty() ? "puzzler itself" : shell_word(one.plugin);
+  };
+  registry().fault = fmt::format("the name {} is registered twice, by {} and by {}: rename one",
+                                 quote(entry.name), origin(holder->second), origin(entry));
 }
 
 template <class Entry>
@@ -63,13 +68,15 @@ std::string_view EngineEntry::puzzle_name() const {
   return std::string_view(name).substr(0, name.find('.'));
 }
 
+std::string EngineEntry::folder() const { return std::filesystem::path(plugin).parent_path(); }
+
 void detail::add_engine(EngineParts parts) {
   const std::size_t dot = parts.name.find('.');
   if (dot == std::string::npos || dot == 0 || dot + 1 == parts.name.size()) {
     registry().fault = fmt::format("the engine {} must be named PUZZLE.VARIANT", quote(parts.name));
     return;
   }
-  insert(registry().engines, EngineEntry{std::move(parts), registry().plugin_folder});
+  insert(registry().engines, EngineEntry{std::move(parts), registry().loading});
 }
 
 void detail::add_puzzle(Definition<std::any, std::any> definition, BodyType input,
@@ -87,7 +94,7 @@ void detail::add_puzzle(Definition<std::any, std::any> definition, BodyType inpu
               .input = input.type,
               .output = output.type,
               .on_host = definition.reference});
-  insert(registry().puzzles, PuzzleEntry{std::move(definition), input, output});
+  insert(registry().puzzles, PuzzleEntry{std::move(definition), input, output, registry().loading});
 }
 
 std::vector<const PuzzleEntry*> all_puzzles() { return entries_of(registry().puzzles); }
@@ -99,8 +106,16 @@ const PuzzleEntry& find_puzzle(std::string_view name) {
 
 const EngineEntry& find_engine(std::string_view name) {
   const bool bare = name.find('.') == std::string_view::npos;
+  if (bare && engine_variant(find_puzzle(name), "opt") == nullptr) {
+    fail(ErrorKind::usage, "{0} has no .opt engine, so name one in full, such as {0}.ref", name);
+  }
   const EngineEntry& engine =
       look_up(registry().engines, bare ? find_puzzle(name).name + ".opt" : name, "engine");
+  if (!registry().puzzles.contains(engine.puzzle_name())) {
+    fail(ErrorKind::usage,
+         "{} is for an unknown puzzle; if a plugin defines {}, give that --plugin too", engine.name,
+         quote(engine.puzzle_name()));
+  }
   const PuzzleEntry& puzzle = find_puzzle(engine.puzzle_name());
   if (*engine.input != *puzzle.input.type ||
       (engine.output != nullptr && *engine.output != *puzzle.output.type)) {
@@ -119,11 +134,19 @@ void load_plugin(const std::string& path) {
   if (path.empty()) fail(ErrorKind::usage, "--plugin needs a file name");
   // Absolute, because dlopen searches the system's folders for a bare file name.
   const std::filesystem::path file = std::filesystem::absolute(path);
-  registry().plugin_folder = file.parent_path();
+  require_plugin_file(path);
+  registry().loading = file;
   void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  registry().plugin_folder.clear();
+  registry().loading.clear();
   if (library == nullptr) fail(ErrorKind::usage, "cannot load the plugin: {}", dlerror());
   report_fault();
+}
+
+void forget_references() {
+  for (auto& [name, puzzle] : registry().puzzles) {
+    puzzle.reference = nullptr;
+    registry().engines.erase(name + ".ref");
+  }
 }
 
 }  // namespace puzzler

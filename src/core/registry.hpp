@@ -13,14 +13,18 @@ namespace puzzler {
 struct PuzzleEntry : Definition<std::any, std::any> {
   detail::BodyType input;
   detail::BodyType output;
+  /// The absolute path of the plugin that defines it; "" if it is built in.
+  std::string plugin{};
 
   [[nodiscard]] bool has_serial() const { return year > 2016; }
 };
 
 struct EngineEntry : detail::EngineParts {
-  /// The folder of the plugin that holds the engine, where its kernel file is; "" if built in.
-  std::string folder{};
+  /// The absolute path of the plugin that holds it; "" if it is built in.
+  std::string plugin{};
 
+  /// Where its kernel file is; "" if it is built in.
+  [[nodiscard]] std::string folder() const;
   [[nodiscard]] std::string_view puzzle_name() const;
   [[nodiscard]] bool uses_opencl() const { return on_device || on_devices; }
 };
@@ -38,5 +42,8 @@ const EngineEntry* engine_variant(const PuzzleEntry& puzzle, std::string_view va
 
 /// Loads a shared library whose Engine and Puzzle objects then register themselves.
 void load_plugin(const std::string& path);
+
+/// Removes every `.ref`, before a submission is loaded to be graded.
+void forget_references();
 
 }  // namespace puzzler

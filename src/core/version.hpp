@@ -1,9 +1,0 @@
-#pragma once
-
-#include <string_view>
-
-namespace puzzler {
-
-inline constexpr std::string_view version = "0.1.0";
-
-}  // namespace puzzler
