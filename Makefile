@@ -6,7 +6,8 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules
 
 # ---- Options ------------------------------------------------------------------------------------
 
-CXXFLAGS ?= -O3 -g
+CXXFLAGS ?= -O3 -g1
+PREFIX ?= /usr/local
 OCLGRIND_ICD ?= /usr/lib/oclgrind/liboclgrind-rt-icd.so
 
 ifeq ($(SANITIZE),1)
@@ -23,11 +24,13 @@ INCLUDES := -Iinclude -I.
 FLAGS = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-contract=off \
         -fno-semantic-interposition -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' \
         $(CPPFLAGS) $(CXXFLAGS) $(VARIANT)
-LINK = $(CXX) $(VARIANT) $(LDFLAGS) -L$(LIB) -o $@ $(filter %.o,$^)
-SYSTEM_LIBS := -lfmt -ltbb -lhwy -lxxhash -lOpenCL -ldl -pthread
+LINK = $(CXX) $(VARIANT) $(LDFLAGS) -L$(LIB) -o $@ $(filter %.o %.a,$^)
+SYSTEM_LIBS := -Wl,--as-needed -lfmt -ltbb -lhwy -lxxhash -lOpenCL -lpng -ldl -pthread
 PEER_LIBS := -ledlib -lflint -lwfa2cpp -lwfa2 -lopencv_imgproc -lopencv_core
-# Nothing names a symbol of the puzzles' library: its contents register themselves when it loads.
-OUR_LIBS := -Wl,--push-state,--no-as-needed -lpuzzler_puzzles -Wl,--pop-state -lpuzzler
+# Nothing need name a symbol of these libraries: their contents register themselves when they load.
+always = -Wl,--push-state,--no-as-needed $(1) -Wl,--pop-state
+PLUGIN_LIBS := $(call always,-lpuzzler_puzzles) -lpuzzler
+OUR_LIBS := $(call always,-lpuzzler_engines) $(PLUGIN_LIBS)
 
 # ---- Files --------------------------------------------------------------------------------------
 
@@ -35,19 +38,34 @@ BIN := $(ROOT)bin
 LIB := $(ROOT)lib
 BUILD := $(ROOT)build
 objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
+# The sanitizers are for the product, so both builds share the tests' own code.
+test_objects = $(patsubst %,build/%.o,$(wildcard $(1)))
 
 PROGRAMS := $(patsubst src/cli/main/%.cpp,$(BIN)/%,$(wildcard src/cli/main/*.cpp))
-LIBRARIES := $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so
-EXAMPLES := $(LIB)/examples/engines.so $(LIB)/examples/mistakes/engines.so \
-            $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/mistakes/*.cl))
+LIBRARIES := $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so $(LIB)/libpuzzler_engines.so
+DEFINITIONS := $(call objects,puzzles/*/puzzle.cpp)
+EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so collatz/collatz.so)
+EXAMPLES := $(EXAMPLE_PLUGINS) $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
 TESTS := $(BUILD)/tests/run $(BUILD)/tests/layer.so $(BUILD)/tests/plugin.so
 
 # ---- Targets ------------------------------------------------------------------------------------
 
-.PHONY: all examples tests test benchmarks bench-runtime bench-peers peer-packages lint format clean help FORCE
+.PHONY: all install uninstall deb examples tests test benchmarks bench-runtime bench-peers peer-packages lint format clean help FORCE
 
-all: $(PROGRAMS) ## Build the programs in bin/ (the default)
+all: $(PROGRAMS) $(LIB)/pkgconfig/puzzler.pc ## Build the programs in bin/ (the default)
+
+# Through the environment, so that the folder may have any name.
+install uninstall: export INSTALL_ROOT = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
+
+install: all ## Install under PREFIX
+	packaging/install.sh install "$$INSTALL_ROOT"
+
+uninstall: ## Remove what was installed there
+	packaging/install.sh uninstall "$$INSTALL_ROOT"
+
+deb: all ## Build a Debian package, in build/
+	packaging/deb.sh
 
 examples: all $(EXAMPLES) ## Build the example engines as plugins, in lib/examples/
 
@@ -79,21 +97,24 @@ clean: ## Remove all build output
 help: ## Show this text
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-15s %s\n", $$1, $$2 }'
 	@echo
-	@echo '  CXX=clang++     Use another compiler; CXXFLAGS replaces -O3 -g'
+	@echo '  CXX=clang++     Use another compiler; CXXFLAGS replaces -O3 -g1'
+	@echo '  PREFIX=DIR      Where to install (/usr/local); DESTDIR is put before it'
 	@echo '  SANITIZE=1      Build with ASan and UBSan, under build/sanitize/'
 	@echo '  WERROR=1        Make warnings errors'
 
 # ---- Compiling ----------------------------------------------------------------------------------
 
 # Puzzles and examples see only the public headers, as a plugin would.
-$(addprefix $(BUILD)/,src/% kernels/% tests/% bench/%): private INCLUDES += -Isrc
-# The sanitizers are for the product; on the tests they would only double the time to compile.
-$(BUILD)/tests/%.o $(BUILD)/tests/%.gch: private VARIANT :=
+$(addprefix $(BUILD)/,src/% kernels/% bench/%) build/tests/%: private INCLUDES += -Isrc
+build/tests/%: private VARIANT :=
 
 # These are slow to compile, and their own speed does not matter.
-$(BUILD)/tests/%.o $(BUILD)/tests/%.gch $(BUILD)/src/cli/arguments.cpp.o: private FLAGS += -O0 -g1
+UNHURRIED := $(call objects,src/cli/*.cpp src/cli/main/*.cpp)
+TEST_CODE := $(call test_objects,tests/*.cpp tests/*/*.cpp)
+$(UNHURRIED) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
 
-# Compiles $< after the precompiled header, which is its second prerequisite.
+# Compiles $< after the precompiled header, which is its second prerequisite. One serves only its
+# own level of optimisation.
 define compile
 @mkdir -p $(@D)
 $(CXX) $(INCLUDES) $(FLAGS) -include $(basename $(word 2,$^)) -MMD -MP -c $< -o $@
@@ -102,57 +123,81 @@ endef
 $(BUILD)/%.cpp.o: %.cpp $(BUILD)/src/precompiled.hpp.gch
 	$(compile)
 
-$(call objects,tests/*.cpp tests/*/*.cpp): $(BUILD)/%.o: % $(BUILD)/tests/precompiled.hpp.gch
+$(UNHURRIED): $(BUILD)/%.o: % $(BUILD)/src/cli/precompiled.hpp.gch
 	$(compile)
 
-# A precompiled header serves only its own level of optimisation.
-$(BUILD)/src/cli/arguments.cpp.o: src/cli/arguments.cpp $(BUILD)/flags
-	@mkdir -p $(@D)
-	$(CXX) $(INCLUDES) $(FLAGS) -MMD -MP -c $< -o $@
+$(TEST_CODE): build/%.o: % build/tests/precompiled.hpp.gch
+	$(compile)
 
-$(BUILD)/%.hpp.gch: %.hpp src/precompiled.hpp $(BUILD)/flags
-	install -D -m 644 $< $(basename $@)
-	$(CXX) $(INCLUDES) $(FLAGS) -x c++-header $< -o $@
+define precompile
+install -D -m 644 $< $(basename $@)
+$(CXX) $(INCLUDES) $(FLAGS) -x c++-header $< -o $@
+endef
+
+$(BUILD)/src/%.hpp.gch: src/%.hpp src/precompiled.hpp $(BUILD)/flags
+	$(precompile)
+
+build/tests/%.hpp.gch: tests/%.hpp src/precompiled.hpp build/flags
+	$(precompile)
 
 $(BUILD)/%.cl.o: %.cl scripts/embed.sh src/ocl/kernel_source.hpp $(BUILD)/flags
 	@mkdir -p $(@D)
 	scripts/embed.sh $< | $(CXX) $(INCLUDES) $(FLAGS) -x c++ -c - -o $@
 
 # Touched only when the compiler or its flags change, which rebuilds everything.
-$(BUILD)/flags: FORCE
+build/flags: private VARIANT :=
+$(sort build/flags $(BUILD)/flags): FORCE
 	@mkdir -p $(@D)
 	@echo $(CXX) $(FLAGS) | cmp -s - $@ || echo $(CXX) $(FLAGS) > $@
 
--include $(wildcard $(BUILD)/*/*.cpp.d $(BUILD)/*/*/*.cpp.d $(BUILD)/*/*/*/*.cpp.d)
+-include $(wildcard $(BUILD)/*/*.cpp.d $(BUILD)/*/*/*.cpp.d $(BUILD)/*/*/*/*.cpp.d $(TEST_CODE:.o=.d))
 
 # ---- Linking ------------------------------------------------------------------------------------
 
+SHARED := -shared -Wl,-Bsymbolic-functions -Wl,-rpath,'$$ORIGIN'
+
 $(LIB)/libpuzzler.so: $(call objects,src/core/*.cpp src/ocl/*.cpp src/ocl/*.cl src/bench/*.cpp)
 	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-Bsymbolic-functions $(SYSTEM_LIBS)
+	$(LINK) $(SHARED) $(SYSTEM_LIBS)
 
-$(LIB)/libpuzzler_puzzles.so: $(call objects,puzzles/*/*.cpp kernels/*.cl) $(LIB)/libpuzzler.so
-	$(LINK) -shared -lpuzzler $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN'
+$(LIB)/libpuzzler_puzzles.so: $(DEFINITIONS) $(LIB)/libpuzzler.so
+	$(LINK) $(SHARED) -lpuzzler $(SYSTEM_LIBS)
 
-$(PROGRAMS): $(BIN)/%: $(BUILD)/src/cli/main/%.cpp.o $(call objects,src/cli/*.cpp) $(LIBRARIES)
+# Apart from the definitions, so that the grader can withhold it from submissions.
+$(LIB)/libpuzzler_engines.so: $(filter-out $(DEFINITIONS),$(call objects,puzzles/*/*.cpp kernels/*.cl)) \
+                              $(LIB)/libpuzzler_puzzles.so
+	$(LINK) $(SHARED) $(PLUGIN_LIBS) $(SYSTEM_LIBS)
+
+# An archive, so that each program takes only what it uses.
+$(BUILD)/commands.a: $(call objects,src/cli/*.cpp src/show/*.cpp)
+	rm -f $@ && $(AR) rcs --thin $@ $^
+
+$(PROGRAMS): $(BIN)/%: $(BUILD)/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../lib'
 
+$(LIB)/pkgconfig/puzzler.pc: $(wildcard packaging/*.in) packaging/describe.sh include/puzzler/version.hpp
+	packaging/describe.sh $(LIB) .
+	$(if $(ROOT),ln -sf $(addprefix ../../,include puzzles templates) $(ROOT))
+
 $(LIB)/examples/engines.so: $(call objects,examples/*.cpp)
 $(LIB)/examples/mistakes/engines.so: $(call objects,examples/mistakes/*.cpp)
-$(BUILD)/tests/plugin.so: $(call objects,tests/plugin/*.cpp)
-$(filter %.so,$(EXAMPLES)) $(BUILD)/tests/plugin.so: $(LIBRARIES)
+$(LIB)/examples/collatz/collatz.so: $(call objects,examples/collatz/*.cpp)
+$(BUILD)/tests/plugin.so: $(call test_objects,tests/plugin/*.cpp)
+$(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so: $(LIBRARIES)
 	@mkdir -p $(@D)
-	$(LINK) -shared $(OUR_LIBS) $(SYSTEM_LIBS)
+	$(LINK) -shared $(PLUGIN_LIBS) $(SYSTEM_LIBS)
 
-# A plugin's kernels are read from its own folder.
-$(LIB)/%.cl: %.cl
+# A plugin's kernels and headers are read from its own folder.
+$(filter-out %.so,$(EXAMPLES)): $(LIB)/%: %
 	install -D -m 644 $< $@
 
-$(BUILD)/tests/layer.so: $(call objects,tests/layer/*.cpp)
+$(BUILD)/tests/layer.so: $(call test_objects,tests/layer/*.cpp)
+	@mkdir -p $(@D)
 	$(LINK) -shared
 
-$(BUILD)/tests/run: $(call objects,tests/*.cpp tests/puzzles/*.cpp tests/support/*.cpp) $(LIBRARIES)
+$(BUILD)/tests/run: $(call test_objects,tests/*.cpp tests/puzzles/*.cpp tests/support/*.cpp) $(LIBRARIES)
+	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) -lrapidcheck -lgmock -lgtest $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
 
 $(BENCHMARKS): %: %.cpp.o $(call objects,bench/*.cl) $(LIBRARIES)

@@ -1,5 +1,10 @@
+#include <set>
+
 #include "bench/measure.hpp"
+#include "bench/plot.hpp"
 #include "bench/score.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
 #include "tests/support/shell.hpp"
 
 namespace puzzler::test {
@@ -57,15 +62,101 @@ TEST(Bench, AWrongAnswerGetsNoTime) {
   }
 }
 
-TEST(Bench, ACrashKeepsTheFinishedRowsAndMarksTheRest) {
-  const Result result = shell(bench + "random_projection.{tbb,aborts} -n 10 --json");
+TEST(Bench, ACrashCostsOnlyItsOwnRow) {
+  const Result result = shell(bench + "random_projection.{tbb,aborts,ref} -n 10 --json");
   EXPECT_EQ(result.status, 1);
   EXPECT_EQ(json_at(result.out, "/results/0/verdict"), "correct");
+  EXPECT_EQ(json_at(result.out, "/results/1/error/kind"), "crash");
+  EXPECT_NE(json_at(result.out, "/results/2/speedup"), "null");
+}
+
+TEST(Bench, CtrlCKeepsTheFinishedRowsAndTheirPlot) {
+  const Scratch scratch;
+  const Result result = shell(
+      fmt::format("set -m; {0} random_projection.{{tbb,forks}} -n 10 --json --plot {1} 2>{2} & "
+                  "until grep -q pid= {2}; do sleep 0.02; done; kill -INT $!; wait $!",
+                  bench, scratch["a.svg"], scratch["log"]));
+  EXPECT_EQ(result.status, 130);
+  EXPECT_EQ(json_at(result.out, "/results/0/verdict"), "correct");
   EXPECT_EQ(json_at(result.out, "/results/1/verdict"), "unfinished");
+  EXPECT_THAT(scratch.read("log"), HasSubstr("[2/2] measuring random_projection.forks"));
+  EXPECT_THAT(scratch.read("a.svg"), HasSubstr(">random_projection.tbb<"));
+}
+
+TEST(Bench, APlotKeepsNamesAsText) {
+  const std::string name = "`touch x` '\"\\ <é> Q0Q\n";
+  const std::string svg = plot_times("a_b^c @d", {{name, {{10, 1e-3}, {1000, 2}}}, {"empty"}});
+  EXPECT_TRUE(
+      contains_all(svg, {">a_b^c @d<", ">`touch x` &#39;&#34;\\ &#60;é&#62; Q0Q\n<", ">10 ms<"}));
+  EXPECT_THAT(svg, Not(HasSubstr("empty")));
+  EXPECT_EQ(plot_times("", {{"empty"}}), "");
+}
+
+TEST(Bench, BreaksASolveDownByKernelAndTransfer) {
+  const std::string command =
+      bench + "--plugin \"$EXAMPLES\" random_projection.simple -n 100 --breakdown";
+  const Json breakdown = Json::parse(shell(command + " --json").out)["results"][0]["breakdown"];
+  std::set<std::string> parts;
+  for (const Json& part : breakdown["parts"]) {
+    parts.insert(fmt::format("{} {} {} {}", plain(part["kind"]), plain(part["name"]),
+                             part["count"] > 0, plain(part["bytes"])));
+    EXPECT_GT(part["seconds"].get<double>(), 0);
+  }
+  EXPECT_THAT(parts, testing::ElementsAre("download totals true 800", "kernel project true 0",
+                                          "upload keys true 400", "upload vector true 100"));
+  EXPECT_TRUE(succeeds(command, {"kernel 'project'", "host, with the device idle"}));
+}
+
+/// A saved run of random_projection.tbb at n = 30, with these times.
+std::string saved_run(double least, double middle, double most) {
+  return to_text({{"format", "puzzler.bench"},
+                  {"version", 1},
+                  {"results", Json::array({{{"engine", "random_projection.tbb"},
+                                            {"device", "an abacus"},
+                                            {"n", 30},
+                                            {"seed", 77},
+                                            {"solve_seconds", middle},
+                                            {"min_seconds", least},
+                                            {"max_seconds", most}}})}},
+                 1);
+}
+
+TEST(Bench, ComparesWithASavedRunBeyondItsNoise) {
+  const Scratch scratch;
+  const std::string command =
+      "puzzler bench random_projection.{tbb,ref} --compare " + scratch["old"];
+  scratch.write("old", "\xEF\xBB\xBF" + replace_all(saved_run(1e6, 1e6, 1e6), "\n", "\r\n"));
+  EXPECT_TRUE(succeeds(command, {"x faster", "seed 77", "but before on an abacus"}));
+  scratch.write("old", saved_run(1e-12, 1e-12, 1e-12));
+  EXPECT_TRUE(succeeds(command + " --csv", {",old_solve_seconds,change\n", ",1e-12,slower\n"}));
+  scratch.write("old", saved_run(1e-12, 1e6, 1e6));
+  const Result result = shell(command + " --json");
+  EXPECT_EQ(json_at(result.out, "/results/0/comparison/change"), "same");
+  EXPECT_EQ(json_at(result.out, "/results/1/comparison"), "null");
+}
+
+TEST(Bench, RefusesAFileThatItCannotCompareWith) {
+  const Scratch scratch;
+  for (const auto& [text, message] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"version,repeats", "is not JSON"},
+           {"[]", "must hold a JSON object"},
+           {std::string(100, '['), "nested more than"},
+           {R"({"format":"puzzler.score","version":1})", "does not have the format puzzler.bench"},
+           {R"({"format":"puzzler.bench","version":2})", "from a later puzzler"},
+           {R"({"format":"puzzler.bench","version":1})", "has no times"},
+           {R"({"format":"puzzler.bench","version":1,"results":[3]})", "is damaged"}}) {
+    scratch.write("old", text);
+    EXPECT_TRUE(refuses(bench + "rank --compare " + scratch["old"], {message}));
+  }
 }
 
 TEST(Bench, RefusesBadArgumentsBeforeRunning) {
   EXPECT_TRUE(refuses(bench + "random_projection", {"--sizes is required"}));
+  EXPECT_TRUE(refuses(bench + "rank -n 99 --plot a.png", {"ends in .svg"}));
+  EXPECT_TRUE(
+      refuses(bench + "rank -n 99 --plot absent/a.svg", {"cannot write to 'absent/a.svg'"}));
+  EXPECT_TRUE(refuses("PATH= " + built("bin/puzzler") + " bench rank -n 99 --plot a.svg",
+                      {"need gnuplot"}));
   EXPECT_TRUE(refuses(bench + "random_projection -n 10,x", {"not 'x'"}));
   EXPECT_TRUE(refuses(bench + "random_projection -n 10 --repeats 0", {"--repeats"}));
   EXPECT_TRUE(refuses(bench + "random_projection -n 10 --format xml", {"--format"}));

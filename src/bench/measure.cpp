@@ -54,16 +54,21 @@ Measurement measure(Solver& solver, Verifier& verifier, int warmups, int repeats
       measurement.peak_device_bytes = ocl::take_peak_device_bytes();
     }
 
-    const Verification verification = verifier.check(solver.placement(), solution.output);
-    if (verification.rejection) {
-      fail(ErrorKind::mismatch, "wrong answer in run {}, checking {}: {}", run + 1,
-           verification.description, *verification.rejection);
-    }
-    measurement.verified_by = verification.method;
+    measurement.verified_by = verifier.require_right(solver.placement(), solution.output,
+                                                     fmt::format("in run {}", run + 1));
     if (run >= warmups) measurement.seconds.push_back(solution.seconds);
     erase_answer(std::move(solution.output));
   }
   return measurement;
+}
+
+Profile profile(Solver& solver, Verifier& verifier) {
+  ocl::start_breakdown();
+  Solution solution = solver.solve();
+  Profile profile{solution.seconds, ocl::take_breakdown()};
+  verifier.require_right(solver.placement(), solution.output, "in the breakdown's run");
+  erase_answer(std::move(solution.output));
+  return profile;
 }
 
 double median(std::vector<double> values) {

@@ -6,6 +6,7 @@
 
 #include "bench/solve.hpp"
 #include "bench/verify.hpp"
+#include "ocl/breakdown.hpp"
 
 namespace puzzler {
 
@@ -20,6 +21,14 @@ struct Measurement {
 
 /// Checks every answer, warm-ups too, and throws ErrorKind::mismatch at the first wrong one.
 Measurement measure(Solver& solver, Verifier& verifier, int warmups, int repeats);
+
+struct Profile {
+  double seconds;
+  ocl::Breakdown devices;
+};
+
+/// One more checked solve, with each OpenCL command timed. That slows it a little.
+Profile profile(Solver& solver, Verifier& verifier);
 
 double median(std::vector<double> values);
 

@@ -67,11 +67,8 @@ Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
       Verifier verifier(*input, rules.method, rules.cap_seconds / checks_per_cap, true);
       Solver solver(engine, *input, Startup::ignored);  // A whole ladder repays opening a GPU.
       const Solution solution = solver.solve();
-      const Verification verification = verifier.check(solver.placement(), solution.output);
-      if (verification.rejection) {
-        fail(ErrorKind::mismatch, "wrong answer at n = {} with seed {}, checking {}: {}",
-             input->scale, seed, verification.description, *verification.rejection);
-      }
+      verifier.require_right(solver.placement(), solution.output,
+                             fmt::format("at n = {} with seed {}", input->scale, seed));
       score.add(input->scale, solver.setup_seconds() + solution.seconds, rules.budget_seconds);
       if (score.end == LadderEnd::unfinished && now_seconds() > deadline)
         score.end = LadderEnd::cap;

@@ -48,6 +48,8 @@ class Channel {
     return ended;
   }
 
+  [[nodiscard]] off_t bytes_sent() const { return lseek(file_.descriptor(), 0, SEEK_CUR); }
+
   void run(const Work& work) {
     try {
       work([this](const std::string& text) { send(post, text); });
@@ -137,6 +139,19 @@ int wait_for_child(pid_t child, const BlockedSignals& signals, double deadline) 
   }
 }
 
+/// The same, but each message from the child starts the `seconds` again.
+int wait_while_posting(pid_t child, const BlockedSignals& signals, const Channel& channel,
+                       double seconds) {
+  off_t sent = 0;
+  for (double deadline = now_seconds() + seconds; now_seconds() < deadline;) {
+    const int cause = wait_for_child(child, signals, now_seconds() + 0.05);
+    if (cause != out_of_time) return cause;
+    const off_t before = std::exchange(sent, channel.bytes_sent());
+    if (sent != before) deadline = now_seconds() + seconds;
+  }
+  return out_of_time;
+}
+
 /// Ends the child and whatever it started, and returns its wait status.
 int end_process_group(pid_t child) {
   kill(-child, SIGKILL);
@@ -167,7 +182,7 @@ Error crash_error(int status, const std::string& doing, const std::string& enque
 
 }  // namespace
 
-Supervised supervise(const Work& work, std::optional<double> timeout_seconds) {
+Supervised supervise(const Work& work, std::optional<double> timeout_seconds, Limit limit) {
   Supervised result;
   Channel channel;
   reset_flight_recorder();
@@ -186,8 +201,9 @@ Supervised supervise(const Work& work, std::optional<double> timeout_seconds) {
   if (child == 0) be_child(parent, signals, channel, work);
   setpgid(child, child);
 
-  const int cause =
-      wait_for_child(child, signals, now_seconds() + timeout_seconds.value_or(INFINITY));
+  const double seconds = timeout_seconds.value_or(INFINITY);
+  const int cause = limit == Limit::whole ? wait_for_child(child, signals, now_seconds() + seconds)
+                                          : wait_while_posting(child, signals, channel, seconds);
   const int status = end_process_group(child);
   if (channel.receive(result) && cause <= 0) return result;
 

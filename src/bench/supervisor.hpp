@@ -21,10 +21,13 @@ struct Supervised {
 
 using Post = std::function<void(const std::string&)>;
 
+/// What a time limit is for: all of the work, or the time from each post to the next.
+enum class Limit { whole, each_post };
+
 /// Call before this process has used OpenCL or TBB, whose threads a child would lack. On return the
 /// child's whole process group is gone. Under gdb or lldb the work runs in this process instead,
 /// and without a time limit, so that the debugger stops at a crash.
 Supervised supervise(const std::function<void(const Post&)>& work,
-                     std::optional<double> timeout_seconds);
+                     std::optional<double> timeout_seconds, Limit limit = Limit::whole);
 
 }  // namespace puzzler

@@ -108,8 +108,7 @@ Verification Verifier::against(const EngineEntry& engine, Verify method, const D
 
 Verification Verifier::by_sample(const Document& output) {
   // An answer equal to one that passed need not be sampled again. Being near one proves nothing.
-  if (sampled_ && !input_.puzzle->accept &&
-      check_output(input_, sampled_->output, output, true).passed()) {
+  if (sampled_ && check_output(input_, sampled_->output, output, true).passed()) {
     return {Verify::sample, sampled_->source};
   }
   log_line(must_check_ ? LogLevel::verbose : LogLevel::info, "recomputing a sample of the answer");
@@ -121,7 +120,7 @@ Verification Verifier::by_sample(const Document& output) {
       input_.puzzle->sample_is_complete
           ? "the whole answer against the definition"
           : fmt::format("{} values, recomputed from the definition", check.compared());
-  if (check.passed() && must_check_) sampled_ = {output, description};
+  if (check.passed() && must_check_ && !input_.puzzle->accept) sampled_ = {output, description};
   return verdict(Verify::sample, description, check);
 }
 
@@ -152,6 +151,16 @@ Verification Verifier::check(const Placement& solver, const Document& output) {
       other_engine_failed_ = true;
     }
   }
+}
+
+Verify Verifier::require_right(const Placement& solver, const Document& output,
+                               std::string_view where) {
+  const Verification verification = check(solver, output);
+  if (verification.rejection) {
+    fail(ErrorKind::mismatch, "wrong answer {}, checking {}: {}", where, verification.description,
+         *verification.rejection);
+  }
+  return verification.method;
 }
 
 }  // namespace puzzler

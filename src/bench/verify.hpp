@@ -34,6 +34,8 @@ class Verifier {
   Verifier(const Document& input, Verify method, double budget_seconds, bool must_check);
 
   Verification check(const Placement& solver, const Document& output);
+  /// The same, but throws ErrorKind::mismatch: "wrong answer `where`, checking ...".
+  Verify require_right(const Placement& solver, const Document& output, std::string_view where);
 
  private:
   struct Expected {

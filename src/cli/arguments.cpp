@@ -4,8 +4,8 @@
 #include <CLI/CLI.hpp>
 
 #include "core/text.hpp"
-#include "core/version.hpp"
 #include "puzzler/error.hpp"
+#include "puzzler/version.hpp"
 
 namespace puzzler::cli {
 namespace {
@@ -17,10 +17,11 @@ CLI::Option* add(CLI::App& app, const char* name, std::string& value, const char
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-void add(CLI::App& app, const char* name, std::optional<std::string>& value,
-         const char* placeholder, const char* help) {
-  app.add_option_function<std::string>(
-         name, [&value](const std::string& text) { value = text; }, help)
+CLI::Option* add(CLI::App& app, const char* name, std::optional<std::string>& value,
+                 const char* placeholder, const char* help) {
+  return app
+      .add_option_function<std::string>(
+          name, [&value](const std::string& text) { value = text; }, help)
       ->type_name(placeholder)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
@@ -67,10 +68,16 @@ void add_engine_options(CLI::App& app, Options& options) {
       ->envname("PUZZLER_KERNEL_DIR");
   add(app, "--cache-dir", options.cache_dir, "DIR", "Keep compiled kernels here, or 'none'")
       ->envname("PUZZLER_CACHE_DIR");
-  add_plugins(app, options);
+}
+
+/// Puts each description under its flag. packaging/ makes manual pages and completion from this.
+void lay_out_help(CLI::App& app) {
+  app.get_formatter()->column_width(6);
+  for (CLI::App* command : app.get_subcommands({})) lay_out_help(*command);
 }
 
 void parse(CLI::App& app, Argv argv) {
+  lay_out_help(app);
   app.set_version_flag("--version", fmt::format("{} (puzzler) {}", app.get_name(), version));
   try {
     app.parse(static_cast<int>(argv.size()), argv.data());
@@ -106,8 +113,15 @@ void add_bench(CLI::App& app, PuzzlerArguments& arguments) {
       ->capture_default_str()
       ->needs(score);
   add(app, "--cap", bench.cap, "SECONDS",
-      "The most a score may take, checks included (five budgets)");
-  app.get_option("--cap")->needs(score);
+      "The most a score may take, checks included (five budgets)")
+      ->needs(score);
+  add(app, "--plot", bench.plot, "FILE.svg", "Draw time against size, on log axes")
+      ->excludes(score);
+  add(app, "--compare", bench.compare, "OLD.json",
+      "Show what has changed since a run saved with --json")
+      ->excludes(score);
+  app.add_flag("--breakdown", bench.breakdown, "Show the time in each kernel and transfer")
+      ->excludes(score);
   add(app, "--format", bench.format, "FORMAT", "table, json or csv");
   app.add_flag_callback(
       "--json", [&bench] { bench.format = "json"; }, "The same as --format json");
@@ -118,6 +132,34 @@ void add_bench(CLI::App& app, PuzzlerArguments& arguments) {
   add_timeout(app, arguments.timeout);
   add_level(app, "--log-level", arguments.level);
   add_engine_options(app, arguments.options);
+}
+
+void add_new(CLI::App& app, NewArguments& project) {
+  add(app, "PUZZLE", project.puzzle, "", "The puzzle to solve")->required();
+  add(app, "DIR", project.folder, "", "Where to write it; no file there is overwritten")
+      ->required();
+}
+
+void add_check(CLI::App& app, PuzzlerArguments& arguments) {
+  CheckArguments& check = arguments.check;
+  add(app, "ENGINE", check.engine, "", "The engine to try")->required();
+  add(app, "--max-size", check.max_size, "N", "Go up to this size, however long that takes");
+  add(app, "--seeds", check.seeds, "K", "How many seeds to try at each size")
+      ->capture_default_str();
+  add(app, "--seed", check.first_seed, "S", "The first of them")->capture_default_str();
+  add(app, "--timeout", arguments.timeout, "SECONDS", "The most that one case may take (60)");
+  add_level(app, "--log-level", arguments.level);
+  add_engine_options(app, arguments.options);
+}
+
+void add_show(CLI::App& app, ShowArguments& show) {
+  app.add_option("FILES", show.files,
+                 "An input, an output, or both; two outputs are compared. - is standard input")
+      ->type_name("")
+      ->required();
+  app.add_flag("--json", show.json, "Print every value of one file, as JSON");
+  add(app, "--png", show.png, "FILE.png",
+      "Draw the grid or image, or the difference of two outputs");
 }
 
 }  // namespace
@@ -133,6 +175,7 @@ RunArguments parse_run(Argv argv) {
   app.add_flag("--json")->description("Print the result as one JSON object, on failure too");
   add_timeout(app, arguments.timeout);
   add_engine_options(app, arguments.options);
+  add_plugins(app, arguments.options);
   parse(app, argv);
   if (app.count("N") == 0) arguments.usage = app.help();
   return arguments;
@@ -159,6 +202,7 @@ ExecuteArguments parse_execute(Argv argv) {
   add_level(app, "LOG_LEVEL", arguments.level);
   add_timeout(app, arguments.timeout);
   add_engine_options(app, arguments.options);
+  add_plugins(app, arguments.options);
   parse(app, argv);
   if (app.count("ENGINE") == 0) arguments.usage = app.help();
   return arguments;
@@ -181,16 +225,24 @@ CompareArguments parse_compare(Argv argv) {
 PuzzlerArguments parse_puzzler(Argv argv) {
   PuzzlerArguments arguments;
   CLI::App app("Tools for parallel-programming coursework.", "puzzler");
-  add_plugins(*app.add_subcommand("list", "List the puzzles and their engines"), arguments.options);
+  app.add_subcommand("list", "List the puzzles and their engines");
   add_device_options(*app.add_subcommand("devices", "List the OpenCL devices and their limits"),
                      arguments.options);
   add_timeout(*app.add_subcommand("doctor", "Test each device, and explain what is wrong"),
               arguments.timeout);
+  add_new(*app.add_subcommand("new", "Start a project with an engine of your own"),
+          arguments.project);
+  add_check(*app.add_subcommand("check", "Look for the smallest case that an engine gets wrong"),
+            arguments);
   add_bench(*app.add_subcommand("bench", "Time engines over a range of sizes"), arguments);
+  add_show(*app.add_subcommand("show", "Print or draw an input or output file"), arguments.show);
   app.require_subcommand(0, 1);
 
   std::vector<std::string> commands;
-  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+  for (CLI::App* command : app.get_subcommands({})) {
+    add_plugins(*command, arguments.options);
+    commands.push_back(command->get_name());
+  }
   if (argv.size() > 1 && argv[1][0] != '-' &&
       std::find(commands.begin(), commands.end(), argv[1]) == commands.end()) {
     fail(ErrorKind::usage, "unknown command {}; {}", quote(argv[1]), suggest(argv[1], commands));

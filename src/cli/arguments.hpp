@@ -62,6 +62,27 @@ struct BenchArguments {
   bool score = false;
   std::string budget = "60";
   std::optional<std::string> cap;
+  std::optional<std::string> plot;
+  std::optional<std::string> compare;
+  bool breakdown = false;
+};
+
+struct NewArguments {
+  std::string puzzle;
+  std::string folder;
+};
+
+struct CheckArguments {
+  std::string engine;
+  std::optional<std::string> max_size;
+  std::string seeds = "3";
+  std::string first_seed = "1";
+};
+
+struct ShowArguments {
+  std::vector<std::string> files;
+  bool json = false;
+  std::optional<std::string> png;
 };
 
 struct PuzzlerArguments : CommonArguments {
@@ -69,6 +90,9 @@ struct PuzzlerArguments : CommonArguments {
   std::string level = "2";
   std::optional<std::string> timeout;
   BenchArguments bench;
+  NewArguments project;
+  CheckArguments check;
+  ShowArguments show;
 };
 
 RunArguments parse_run(Argv argv);

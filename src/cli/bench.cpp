@@ -3,13 +3,15 @@
 #include <map>
 
 #include "bench/measure.hpp"
+#include "bench/plot.hpp"
 #include "cli/bench_output.hpp"
 #include "cli/commands.hpp"
+#include "cli/comparison.hpp"
 #include "cli/program.hpp"
 #include "core/errors.hpp"
-#include "core/machine.hpp"
+#include "core/installation.hpp"
+#include "core/numbers.hpp"
 #include "core/text.hpp"
-#include "core/version.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::cli {
@@ -17,128 +19,163 @@ namespace {
 
 constexpr int max_runs = 100000;
 
-/// Runs in the child process. The report has a row for every case from the start, so that one cut
-/// short still says which cases it lacks.
-class Sweep {
- public:
-  Sweep(const PuzzlerArguments& arguments, const Post& post)
-      : post_(post),
-        flags_(repeat_flags(arguments.options)),
-        seed_(choose_seed(arguments.bench.seed)),
-        method_(parse_bench_verify(arguments.bench.verify)),
-        warmups_(static_cast<int>(parse_integer(arguments.bench.warmup, "--warmup", 0, max_runs))),
-        repeats_(
-            static_cast<int>(parse_integer(arguments.bench.repeats, "--repeats", 1, max_runs))) {
-    report_ = {
-        {"format", "puzzler.bench"}, {"version", 1},
-        {"puzzler", version},        {"host", {{"cpu", cpu_name()}, {"threads", thread_count()}}},
-        {"flags", trim(flags_)},     {"warmup", warmups_},
-        {"repeats", repeats_},       {"results", Json::array()}};
-    std::map<std::string_view, std::vector<const EngineEntry*>> by_puzzle;
-    for (const std::string& name : arguments.bench.engines) {
-      const EngineEntry& engine = find_engine(name);
-      by_puzzle[engine.puzzle_name()].push_back(&engine);
-    }
-    for (const auto& [puzzle, engines] : by_puzzle) {
-      for (const std::string& size : arguments.bench.sizes) {
-        groups_.push_back({&find_puzzle(puzzle), parse_scale(size), engines, rows().size()});
-        for (const EngineEntry* engine : engines) add_row(*engine, groups_.back().scale);
+/// The report has a row for every case from the start, so that one cut short still says which cases
+/// it lacks. Rows that share an input are together.
+Json blank_report(const BenchArguments& bench, const Options& options) {
+  Json report = report_header("puzzler.bench", options);
+  report["warmup"] = parse_integer(bench.warmup, "--warmup", 0, max_runs);
+  report["repeats"] = parse_integer(bench.repeats, "--repeats", 1, max_runs);
+  std::map<std::string_view, std::vector<const EngineEntry*>> by_puzzle;
+  for (const std::string& name : bench.engines) {
+    const EngineEntry& engine = find_engine(name);
+    by_puzzle[engine.puzzle_name()].push_back(&engine);
+  }
+  const std::uint32_t seed = choose_seed(bench.seed);
+  for (const auto& [puzzle, engines] : by_puzzle) {
+    for (const std::string& size : bench.sizes) {
+      for (const EngineEntry* engine : engines) {
+        Json row = blank_run();
+        note_engine(row, *engine);
+        row.update({{"n", parse_scale(size)}, {"seed", seed}, {"verdict", "unfinished"}});
+        for (const char* field : {"min_seconds", "max_seconds", "all_seconds", "speedup",
+                                  "peak_host_bytes", "peak_device_bytes"}) {
+          row[field] = nullptr;
+        }
+        report["results"].push_back(row);
       }
     }
   }
+  return report;
+}
 
-  void go() {
-    post_(to_text(report_));
-    for (const Group& group : groups_) run_group(group);
-    if (failures_ > 0) fail(ErrorKind::engine, "{} of {} cases failed", failures_, rows().size());
+bool is_unfinished(const Json& row) { return row["verdict"] == "unfinished"; }
+bool share_input(const Json& a, const Json& b) {
+  return a["puzzle"] == b["puzzle"] && a["n"] == b["n"];
+}
+
+void fail_row(const Json& report, Json& row, const Error& error) {
+  note_failure(row, error);
+  log_line(LogLevel::fatal, "{}\nTo repeat: {}run_puzzle {} {} --seed={} {}", error.what(),
+           program_folder(), shell_word(plain(row["engine"])), plain(row["n"]), plain(row["seed"]),
+           plain(report["flags"]));
+}
+
+Json describe(const Profile& profile) {
+  Json parts = Json::array();
+  for (const ocl::Activity& activity : profile.devices.activities) {
+    parts.push_back({{"kind", activity.kind},
+                     {"name", activity.name},
+                     {"count", activity.count},
+                     {"bytes", activity.bytes},
+                     {"seconds", activity.seconds}});
   }
+  return {{"seconds", profile.seconds},
+          {"host_seconds", std::max(0.0, profile.seconds - profile.devices.busy_seconds)},
+          {"parts", parts}};
+}
 
- private:
-  /// The engines that share one input.
-  struct Group {
-    const PuzzleEntry* puzzle;
-    std::uint32_t scale;
-    std::vector<const EngineEntry*> engines;
-    std::size_t first_row;
-  };
+void run_case(const Json& report, Json& row, const Document& input, Verifier& verifier,
+              bool breakdown) {
+  Solver solver(find_engine(plain(row["engine"])), input, Startup::ignored);
+  note_solver(row, solver);
+  const Measurement measured = measure(solver, verifier, report["warmup"], report["repeats"]);
+  if (breakdown) row["breakdown"] = describe(profile(solver, verifier));
+  note_solver(row, solver);
+  note_accepted(row, measured.verified_by);
+  row["solve_seconds"] = median(measured.seconds);
+  row["min_seconds"] = *std::min_element(measured.seconds.begin(), measured.seconds.end());
+  row["max_seconds"] = *std::max_element(measured.seconds.begin(), measured.seconds.end());
+  row["all_seconds"] = measured.seconds;
+  if (measured.peak_host_bytes) row["peak_host_bytes"] = *measured.peak_host_bytes;
+  row["peak_device_bytes"] = measured.peak_device_bytes;
+}
 
-  Json& rows() { return report_["results"]; }
-
-  void add_row(const EngineEntry& engine, std::uint32_t scale) {
-    Json row = blank_run();
-    note_engine(row, engine);
-    row.update({{"n", scale}, {"seed", seed_}, {"verdict", "unfinished"}});
-    for (const char* field : {"min_seconds", "max_seconds", "all_seconds", "speedup",
-                              "peak_host_bytes", "peak_device_bytes"}) {
-      row[field] = nullptr;
-    }
-    rows().push_back(row);
-  }
-
-  void run_group(const Group& group) {
-    const Document input = generate_input(*group.puzzle, group.scale, seed_);
-    Verifier verifier(input, method_, verify_budget_seconds, true);
-    for (std::size_t i = 0; i < group.engines.size(); ++i) {
-      const EngineEntry& engine = *group.engines[i];
-      Json& row = rows()[group.first_row + i];
-      log_line(LogLevel::info, "measuring {} at n = {}", engine.name, group.scale);
+/// Runs in a child process, and posts the report after each row.
+void finish_rows(Json report, const BenchArguments& bench, const Post& post) {
+  const Verify method = parse_bench_verify(bench.verify);
+  post(to_text(report));
+  Json& rows = report["results"];
+  for (auto row = std::find_if(rows.begin(), rows.end(), is_unfinished); row != rows.end();) {
+    const Json& baseline = *std::find_if(
+        rows.begin(), rows.end(), [&](const Json& first) { return share_input(first, *row); });
+    const Document input =
+        generate_input(find_puzzle(plain(baseline["puzzle"])), baseline["n"], baseline["seed"]);
+    Verifier verifier(input, method, verify_budget_seconds, true);
+    for (; row != rows.end() && share_input(baseline, *row); ++row) {
+      log_line(LogLevel::info, "[{}/{}] measuring {} at n = {}", row - rows.begin() + 1,
+               rows.size(), plain((*row)["engine"]), input.scale);
       try {
-        run_case(engine, input, verifier, row);
-        const Json& baseline = rows()[group.first_row]["solve_seconds"];
-        if (!baseline.is_null())
-          row["speedup"] = baseline.get<double>() / row["solve_seconds"].get<double>();
+        run_case(report, *row, input, verifier, bench.breakdown);
+        if (!baseline["solve_seconds"].is_null())
+          (*row)["speedup"] =
+              baseline["solve_seconds"].get<double>() / (*row)["solve_seconds"].get<double>();
       } catch (...) {
-        const Error error = current_error();
-        note_failure(row, error);
-        ++failures_;
-        log_line(LogLevel::fatal, "{}\nTo repeat: run_puzzle {} {} --seed={}{}", error.what(),
-                 shell_word(engine.name), group.scale, seed_, flags_);
+        fail_row(report, *row, current_error());
       }
-      post_(to_text(report_));
+      post(to_text(report));
     }
   }
+}
 
-  void run_case(const EngineEntry& engine, const Document& input, Verifier& verifier,
-                Json& row) const {
-    Solver solver(engine, input, Startup::ignored);
-    note_solver(row, solver);
-    const Measurement measured = measure(solver, verifier, warmups_, repeats_);
-    note_solver(row, solver);
-    note_accepted(row, measured.verified_by);
-    row["solve_seconds"] = median(measured.seconds);
-    row["min_seconds"] = *std::min_element(measured.seconds.begin(), measured.seconds.end());
-    row["max_seconds"] = *std::max_element(measured.seconds.begin(), measured.seconds.end());
-    row["all_seconds"] = measured.seconds;
-    if (measured.peak_host_bytes) row["peak_host_bytes"] = *measured.peak_host_bytes;
-    row["peak_device_bytes"] = measured.peak_device_bytes;
+/// After a crash, a new process takes the rows that are left.
+Supervised sweep(const PuzzlerArguments& arguments, Json& report) {
+  const double deadline = now_seconds() + parse_timeout(arguments.timeout).value_or(INFINITY);
+  for (;;) {
+    Supervised run = supervise(
+        [&](const Post& post) {
+          apply(arguments.options);
+          finish_rows(report.is_null() ? blank_report(arguments.bench, arguments.options) : report,
+                      arguments.bench, post);
+        },
+        deadline - now_seconds());
+    if (run.post.empty()) return run;
+    report = Json::parse(run.post);
+    if (!run.failure || run.failure->kind() != ErrorKind::crash) return run;
+    const auto row =
+        std::find_if(report["results"].begin(), report["results"].end(), is_unfinished);
+    if (row == report["results"].end()) return run;
+    fail_row(report, *row, *run.failure);
   }
+}
 
-  const Post& post_;
-  std::string flags_;
-  std::uint32_t seed_;
-  Verify method_;
-  int warmups_;
-  int repeats_;
-  Json report_;
-  std::vector<Group> groups_;
-  int failures_ = 0;
-};
+/// Unless told otherwise, a comparison runs on the inputs that the old times are for.
+void follow(const Json& old, BenchArguments& bench) {
+  if (!bench.seed) bench.seed = plain(old[0]["seed"]);
+  if (!bench.sizes.empty()) return;
+  for (const Json& row : old) {
+    if (std::count(bench.sizes.begin(), bench.sizes.end(), plain(row["n"])) == 0)
+      bench.sizes.push_back(plain(row["n"]));
+  }
+}
 
 }  // namespace
 
-void bench_command(const PuzzlerArguments& arguments) {
-  if (arguments.bench.score) return score_command(arguments);
-  if (arguments.bench.sizes.empty())
-    fail(ErrorKind::usage, "--sizes is required, unless you give --score");
-  const BenchPrinter print = bench_printer(arguments.bench.format);
-  const Supervised run = supervise(
-      [&](const Post& post) {
-        apply(arguments.options);
-        Sweep(arguments, post).go();
-      },
-      parse_timeout(arguments.timeout));
-  if (!run.post.empty()) results().write(print(Json::parse(run.post)));
+void bench_command(PuzzlerArguments arguments) {
+  BenchArguments& bench = arguments.bench;
+  if (bench.score) return score_command(arguments);
+  const Json old = bench.compare ? read_benchmark(*bench.compare) : Json();
+  if (bench.compare) follow(old, bench);
+  if (bench.sizes.empty())
+    fail(ErrorKind::usage, "--sizes is required, unless you give --score or --compare");
+  const BenchPrinter print = bench_printer(bench.format);
+  if (bench.plot) {
+    require_gnuplot();
+    require_destination(*bench.plot, "--plot", ".svg");
+  }
+  arguments.options.profile = bench.breakdown;
+
+  Json report;
+  const Supervised run = sweep(arguments, report);
+  if (report.is_null()) return rethrow(run);
+  if (bench.compare) compare_with(old, report);
+  results().write(print(report));
+  if (const std::string svg = bench.plot ? as_plot(report) : ""; !svg.empty())
+    replace_file(*bench.plot, svg);
   rethrow(run);
+  const Json& rows = report["results"];
+  const auto failures = std::count_if(rows.begin(), rows.end(),
+                                      [](const Json& row) { return !row["error"].is_null(); });
+  if (failures > 0) fail(ErrorKind::engine, "{} of {} cases failed", failures, rows.size());
 }
 
 }  // namespace puzzler::cli

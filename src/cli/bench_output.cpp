@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bench/plot.hpp"
 #include "core/text.hpp"
 
 namespace puzzler::cli {
@@ -33,49 +34,70 @@ Row table_row(const Json& result) {
                                          : plain(result["verdict"])};
 }
 
-std::string align(const std::vector<Row>& rows) {
-  std::vector<std::size_t> widths(rows.front().size(), 0);
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+std::string change_cell(const Json& comparison) {
+  if (comparison.is_null()) return "-";
+  if (comparison["change"] == "same") return "within noise";
+  const double speedup = comparison["speedup"];
+  return fmt::format("{:.2f}x {}", std::max(speedup, 1 / speedup), plain(comparison["change"]));
+}
+
+std::string breakdown_table(const Json& result) {
+  if (!result.contains("breakdown") || result["breakdown"]["parts"].empty()) return {};
+  const Json& breakdown = result["breakdown"];
+  const auto share = [&](double seconds) {
+    return fmt::format("{:.0f}%", 100 * seconds / breakdown["seconds"].get<double>());
+  };
+  std::vector<Row> rows{{fmt::format("{} at n = {}", plain(result["engine"]), plain(result["n"])),
+                         "time", "share", "calls", "moved", "rate"}};
+  for (const Json& part : breakdown["parts"]) {
+    const double seconds = part["seconds"];
+    const std::uint64_t bytes = part["bytes"];
+    rows.push_back(
+        {fmt::format("  {} '{}'", plain(part["kind"]), plain(part["name"])),
+         format_seconds(seconds), share(seconds), plain(part["count"]),
+         bytes == 0 ? "-" : format_size(bytes),
+         bytes == 0 || seconds <= 0 ? "-" : fmt::format("{:.3g} GB/s", bytes / seconds / 1e9)});
   }
-  std::string text;
-  for (const Row& row : rows) {
-    text += fmt::format("{:<{}}", row[0], widths[0]);
-    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
-    text += '\n';
-  }
-  return text;
+  rows.push_back({"  host, with the device idle", seconds_cell(breakdown["host_seconds"]),
+                  share(breakdown["host_seconds"]), "-", "-", "-"});
+  return align(rows) + "\n";
+}
+
+/// Where a row ran; and where its old time did, if that was elsewhere.
+std::string device_line(const Json& result) {
+  if (result["device"].is_null()) return {};
+  const Json before = result.value("comparison", Json());
+  return fmt::format("{} ran on {}{}{}{}\n", plain(result["solved_by"]), plain(result["device"]),
+                     result["driver"].is_null() ? "" : ", ", plain(result["driver"]),
+                     before.is_null() || before["device"] == result["device"]
+                         ? ""
+                         : "; but before on " + plain(before["device"]));
 }
 
 std::string as_table(const Json& report) {
   std::vector<Row> rows{{"engine", "n", "median", "min", "max", "set-up", "speed-up", "host mem",
                          "device mem", "checked"}};
+  const bool compared = report["results"][0].contains("comparison");
+  if (compared) rows[0].insert(rows[0].end(), {"before", "change"});
+  std::string breakdowns;
   std::string devices;
   for (const Json& result : report["results"]) {
-    rows.push_back(table_row(result));
-    if (result["device"].is_null()) continue;
-    const std::string line =
-        fmt::format("{} ran on {}{}{}\n", plain(result["solved_by"]), plain(result["device"]),
-                    result["driver"].is_null() ? "" : ", ", plain(result["driver"]));
-    if (devices.find(line) == std::string::npos) devices += line;
+    Row& row = rows.emplace_back(table_row(result));
+    if (compared) {
+      const Json& before = result["comparison"];
+      row.insert(row.end(), {before.is_null() ? "-" : seconds_cell(before["solve_seconds"]),
+                             change_cell(before)});
+    }
+    breakdowns += breakdown_table(result);
+    if (const std::string line = device_line(result); devices.find(line) == std::string::npos)
+      devices += line;
   }
-  return fmt::format("{}\n{}seed {}; {} warm-up and {} timed solves for each row\n", align(rows),
-                     devices, plain(report["results"][0]["seed"]), plain(report["warmup"]),
-                     plain(report["repeats"]));
+  return fmt::format("{}\n{}{}seed {}; {} warm-up and {} timed solves for each row\n", align(rows),
+                     breakdowns, devices, plain(report["results"][0]["seed"]),
+                     plain(report["warmup"]), plain(report["repeats"]));
 }
 
 std::string as_json(const Json& report) { return to_text(report, 2) + "\n"; }
-
-std::string csv_cell(const Json& value) {
-  std::string text = plain(value);
-  if (!value.is_string()) return text;
-  // A spreadsheet would run such text as a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
-  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
 
 /// The `common` fields of the report lead every row.
 std::string to_csv(const Json& report, const Row& common, const Row& columns) {
@@ -89,11 +111,32 @@ std::string to_csv(const Json& report, const Row& common, const Row& columns) {
   return text;
 }
 
-std::string as_csv(const Json& report) {
-  return to_csv(report, {"version", "repeats"},
-                {"puzzle", "engine", "solved_by", "device", "driver", "n", "seed", "verdict",
-                 "verified_by", "setup_seconds", "solve_seconds", "min_seconds", "max_seconds",
-                 "speedup", "peak_host_bytes", "peak_device_bytes"});
+std::string as_csv(const Json& nested) {
+  Row columns{"puzzle",
+              "engine",
+              "solved_by",
+              "device",
+              "driver",
+              "n",
+              "seed",
+              "verdict",
+              "verified_by",
+              "setup_seconds",
+              "solve_seconds",
+              "min_seconds",
+              "max_seconds",
+              "speedup",
+              "peak_host_bytes",
+              "peak_device_bytes"};
+  Json report = nested;
+  if (report["results"][0].contains("comparison")) {
+    columns.insert(columns.end(), {"old_solve_seconds", "change"});
+    for (Json& row : report["results"]) {
+      Json before = row["comparison"];
+      row.update({{"old_solve_seconds", before["solve_seconds"]}, {"change", before["change"]}});
+    }
+  }
+  return to_csv(report, {"version", "repeats"}, columns);
 }
 
 std::string scores_as_csv(const Json& report) {
@@ -131,6 +174,23 @@ BenchPrinter choose_printer(std::string_view format, BenchPrinter table, BenchPr
 
 BenchPrinter bench_printer(std::string_view format) {
   return choose_printer(format, as_table, as_csv);
+}
+
+std::string as_plot(const Json& report) {
+  std::vector<Series> all;
+  const auto add = [&](const std::string& name, const Json& n, const Json& seconds, bool is_old) {
+    auto series =
+        std::find_if(all.begin(), all.end(), [&](const Series& one) { return one.name == name; });
+    if (series == all.end()) series = all.insert(series, {name, {}, is_old});
+    series->points.emplace_back(n, seconds);
+  };
+  for (const Json& row : report["results"]) {
+    if (!row["solve_seconds"].is_null())
+      add(plain(row["engine"]), row["n"], row["solve_seconds"], false);
+    if (const Json before = row.value("comparison", Json()); !before.is_null())
+      add(plain(row["engine"]) + ", before", row["n"], before["solve_seconds"], true);
+  }
+  return plot_times(fmt::format("Solve time, median of {}", plain(report["repeats"])), all);
 }
 
 BenchPrinter score_printer(std::string_view format) {

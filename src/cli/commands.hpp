@@ -7,7 +7,10 @@ namespace puzzler::cli {
 
 void devices_command(const PuzzlerArguments& arguments);
 void doctor_command(const PuzzlerArguments& arguments);
-void bench_command(const PuzzlerArguments& arguments);
+void new_command(const PuzzlerArguments& arguments);
+void check_command(const PuzzlerArguments& arguments);
+void show_command(const PuzzlerArguments& arguments);
+void bench_command(PuzzlerArguments arguments);
 void score_command(const PuzzlerArguments& arguments);
 
 }  // namespace puzzler::cli

@@ -4,7 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "cli/report.hpp"
+#include "core/json.hpp"
 #include "core/text.hpp"
 #include "core/trace.hpp"
 
@@ -40,7 +40,12 @@ void test_device(std::size_t position, const Post& post) {
 
 void doctor_command(const PuzzlerArguments& arguments) {
   const double timeout = parse_timeout(arguments.timeout).value_or(default_timeout_seconds);
-  const Supervised listing = supervise(survey, timeout);
+  const Supervised listing = supervise(
+      [&](const Post& post) {
+        apply(arguments.options);
+        survey(post);
+      },
+      timeout);
   rethrow(listing);
   const Json found = Json::parse(listing.post);
 

@@ -1,11 +1,14 @@
 #include "cli/options.hpp"
 
+#include <unistd.h>
+
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
 
 #include "core/document.hpp"
+#include "core/errors.hpp"
 #include "core/log.hpp"
 #include "core/settings.hpp"
 #include "core/text.hpp"
@@ -58,6 +61,7 @@ std::string cache_folder(const Options& options) {
 void apply(const Options& options) {
   Settings chosen{.device = device_choice(options),
                   .debug = parse_debug_mode(options.debug),
+                  .profile = options.profile,
                   .limits = parse_limits(options.limits),
                   .kernel_folder = kernel_folder(options),
                   .cache_folder = cache_folder(options)};
@@ -116,6 +120,15 @@ double parse_seconds(const std::string& text, std::string_view flag) {
 
 std::optional<double> parse_timeout(const std::optional<std::string>& flag) {
   return flag ? std::optional(parse_seconds(*flag, "--timeout")) : std::nullopt;
+}
+
+void require_destination(const std::string& path, std::string_view flag,
+                         std::string_view extension) {
+  if (!lower_case(path).ends_with(extension))
+    fail(ErrorKind::usage, "{} needs a file name that ends in {}, not {}", flag, extension,
+         quote(path));
+  if (access(std::filesystem::absolute(path).parent_path().c_str(), W_OK) != 0)
+    fail_with_errno("cannot write to " + quote(path));
 }
 
 }  // namespace puzzler::cli

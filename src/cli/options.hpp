@@ -17,6 +17,7 @@ struct Options {
   std::string kernel_dir;
   std::string cache_dir;
   std::vector<std::string> plugins;
+  bool profile = false;
 };
 
 /// Checks the options, and puts them into effect. It may run a plugin's or a driver's code.
@@ -31,5 +32,9 @@ std::uint32_t parse_scale(const std::string& text);
 std::uint32_t choose_seed(const std::optional<std::string>& flag);
 double parse_seconds(const std::string& text, std::string_view flag);
 std::optional<double> parse_timeout(const std::optional<std::string>& flag);
+
+/// Refuses a file that `flag` could not write, or whose name lacks `extension`, before any work.
+void require_destination(const std::string& path, std::string_view flag,
+                         std::string_view extension);
 
 }  // namespace puzzler::cli

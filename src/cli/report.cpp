@@ -1,11 +1,17 @@
 #include "cli/report.hpp"
 
 #include "core/errors.hpp"
+#include "core/machine.hpp"
+#include "core/text.hpp"
 
 namespace puzzler::cli {
 
-std::string to_text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+Json report_header(std::string_view format, const Options& options) {
+  return {{"format", format},
+          {"version", 1},
+          {"puzzler", version},
+          {"host", {{"cpu", cpu_name()}, {"threads", thread_count()}}},
+          {"flags", trim(repeat_flags(options))}};
 }
 
 Json blank_run() {
@@ -22,11 +28,14 @@ void note_engine(Json& run, const EngineEntry& engine) {
   run["engine"] = engine.name;
 }
 
-void note_solver(Json& run, const Solver& solver) {
-  const Placement& placement = solver.placement();
-  run["solved_by"] = placement.engine->name;
+void note_device(Json& run, const Placement& placement) {
   run["device"] = placement.device();
   run["driver"] = placement.hardware.empty() ? Json() : Json(placement.driver());
+}
+
+void note_solver(Json& run, const Solver& solver) {
+  run["solved_by"] = solver.placement().engine->name;
+  note_device(run, solver.placement());
   run["setup_seconds"] = solver.setup_seconds();
 }
 
@@ -36,15 +45,17 @@ void note_accepted(Json& run, Verify method) {
 }
 
 void note_failure(Json& run, const Error& error) {
-  const ErrorKind kind = error.kind();
-  run["verdict"] = kind == ErrorKind::timeout ? "timeout" : "error";
-  if (kind == ErrorKind::mismatch || kind == ErrorKind::debug) run["verdict"] = "wrong";
-  run["error"] = {{"kind", name_of(kind)}, {"message", error.what()}};
+  run["verdict"] = verdict_of(error);
+  run["error"] = describe(error);
 }
 
-std::string plain(const Json& value) {
-  if (value.is_null()) return {};
-  return value.is_string() ? value.get<std::string>() : to_text(value);
+std::string_view verdict_of(const Error& error) {
+  if (error.kind() == ErrorKind::mismatch || error.kind() == ErrorKind::debug) return "wrong";
+  return error.kind() == ErrorKind::timeout ? "timeout" : "error";
+}
+
+Json describe(const Error& error) {
+  return {{"kind", name_of(error.kind())}, {"message", error.what()}};
 }
 
 }  // namespace puzzler::cli

@@ -6,10 +6,8 @@
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
 #include "core/log.hpp"
-#include "core/machine.hpp"
 #include "core/numbers.hpp"
 #include "core/text.hpp"
-#include "core/version.hpp"
 
 namespace puzzler::cli {
 namespace {
@@ -40,15 +38,12 @@ Json blank_report(const PuzzlerArguments& arguments, const ScoreRules& rules) {
     row.update({{"device", nullptr}, {"driver", nullptr}, {"error", nullptr}});
     rows.push_back(row);
   }
-  return {{"format", "puzzler.score"},
-          {"version", 1},
-          {"puzzler", version},
-          {"host", {{"cpu", cpu_name()}, {"threads", thread_count()}}},
-          {"flags", trim(repeat_flags(arguments.options))},
-          {"seed", rules.seed},
-          {"budget_seconds", rules.budget_seconds},
-          {"cap_seconds", rules.cap_seconds},
-          {"results", rows}};
+  Json report = report_header("puzzler.score", arguments.options);
+  report.update({{"seed", rules.seed},
+                 {"budget_seconds", rules.budget_seconds},
+                 {"cap_seconds", rules.cap_seconds},
+                 {"results", rows}});
+  return report;
 }
 
 void run_ladder(const ScoreRules& rules, Json row, const Post& post) {
@@ -59,8 +54,7 @@ void run_ladder(const ScoreRules& rules, Json row, const Post& post) {
   const Score score =
       climb_ladder(engine, rules, [&](const Score& so_far, const Placement& placement) {
         note_score(row, so_far);
-        row["device"] = placement.device();
-        row["driver"] = placement.hardware.empty() ? Json() : Json(placement.driver());
+        note_device(row, placement);
         if (now_seconds() < posted + 0.2) return;
         post(to_text(row));
         posted = now_seconds();
@@ -94,13 +88,11 @@ void score_command(const PuzzlerArguments& arguments) {
     if (!run.failure) continue;
     if (failed.failure) log_line(LogLevel::fatal, "{}", failed.failure->what());
     failed = run;
-    Json noted = blank_run();
-    note_failure(noted, *run.failure);
-    row["error"] = noted["error"];
+    row["error"] = describe(*run.failure);
     if (run.interrupt != 0) break;
     // An engine that was only too slow keeps what it had earned.
     if (run.failure->kind() != ErrorKind::timeout)
-      row.update({{"score", nullptr}, {"ended_by", noted["verdict"]}});
+      row.update({{"score", nullptr}, {"ended_by", verdict_of(*run.failure)}});
   }
   results().write(print(report));
   rethrow(failed);

@@ -80,6 +80,17 @@ Document output_for(const Document& input, std::any body) {
 }
 
 Document read_document(File& file, std::optional<Role> role) {
+  Document document = read_unvalidated(file, role);
+  validate(document);
+  return document;
+}
+
+void validate(const Document& document) {
+  if (document.role == Role::input && document.puzzle->validate)
+    document.puzzle->validate(document.body);
+}
+
+Document read_unvalidated(File& file, std::optional<Role> role) {
   WireReader reader(file);
   const Role found = read_role(reader, file, role);
   const PuzzleEntry& puzzle = read_puzzle(reader, file);
@@ -93,7 +104,7 @@ Document read_document(File& file, std::optional<Role> role) {
     fail(ErrorKind::input, "{} has stray bytes after its last field, from byte {}", file.name(),
          reader.position());
   }
-  if (found == Role::input && puzzle.validate) puzzle.validate(document.body);
+
   return document;
 }
 

@@ -33,6 +33,10 @@ Document output_for(const Document& input, std::any body);
 /// Reads a whole file, and validates it if it is an input. Without `role`, either kind will do.
 Document read_document(File& file, std::optional<Role> role);
 
+/// The two halves of that, for showing an input that is invalid.
+Document read_unvalidated(File& file, std::optional<Role> role);
+void validate(const Document& document);
+
 void write_document(File& file, const Document& document);
 
 }  // namespace puzzler

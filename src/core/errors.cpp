@@ -1,6 +1,7 @@
 #include "core/errors.hpp"
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 namespace puzzler {
@@ -35,6 +36,8 @@ Error current_error() {
     return error;
   } catch (const std::bad_alloc&) {
     return {ErrorKind::memory, "out of host memory"};
+  } catch (const std::filesystem::filesystem_error& error) {
+    return {ErrorKind::io, error.what()};
   } catch (const std::exception& other) {
     return {ErrorKind::engine, fmt::format("uncaught exception: {}", other.what())};
   } catch (...) {

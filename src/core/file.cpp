@@ -7,6 +7,8 @@
 
 #include <array>
 #include <cerrno>
+#include <filesystem>
+#include <random>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -75,6 +77,25 @@ void File::seek(std::uint64_t position) {
   if (lseek(descriptor_, static_cast<off_t>(position), SEEK_SET) < 0) {
     fail_with_errno("cannot seek in " + name_);
   }
+}
+
+void replace_file(const std::string& path, const std::function<void(File&)>& write) {
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  const std::string draft = folder / fmt::format(".draft-{:x}", std::random_device()());
+  try {
+    File file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), quote(path));
+    write(file);
+    if (fsync(file.descriptor()) != 0 || rename(draft.c_str(), path.c_str()) != 0)
+      fail_with_errno("cannot write to " + file.name());
+  } catch (...) {
+    unlink(draft.c_str());
+    throw;
+  }
+  fsync(File::open(folder).descriptor());
+}
+
+void replace_file(const std::string& path, std::string_view bytes) {
+  replace_file(path, [bytes](File& file) { file.write(bytes); });
 }
 
 }  // namespace puzzler

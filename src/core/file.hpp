@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -41,5 +42,10 @@ class File {
   int descriptor_;
   std::string name_;
 };
+
+/// Gives `path` what `write` writes. Whenever the program or the machine stops, the file is either
+/// as it was or complete.
+void replace_file(const std::string& path, const std::function<void(File&)>& write);
+void replace_file(const std::string& path, std::string_view bytes);
 
 }  // namespace puzzler

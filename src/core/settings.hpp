@@ -27,6 +27,7 @@ struct Settings {
   std::string device = "auto";
   int threads = 0;  ///< 0 means one for each core.
   DebugMode debug = DebugMode::off;
+  bool profile = false;  ///< Queues can time their commands, for a breakdown.
   Limits limits{};
   std::string kernel_folder{};
   std::string cache_folder{};  ///< Empty means no program cache.

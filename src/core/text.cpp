@@ -94,6 +94,36 @@ std::string shell_word(std::string_view word) {
   return quoted + "'";
 }
 
+std::string markup_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::string_view("&<>\"'").find(c) != std::string_view::npos) {
+      escaped += fmt::format("&#{};", byte);
+    } else if (byte < ' ' && c != '\n' && c != '\t') {
+      escaped += fmt::format("\\x{:02x}", byte);  // XML has no way to write these.
+    } else {
+      escaped += c;
+    }
+  }
+  return escaped;
+}
+
+std::string shorten(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return std::string(text);
+  while (bytes > 0 && (text[bytes] & 0xc0) == 0x80) --bytes;
+  return std::string(text.substr(0, bytes)) + "…";
+}
+
+std::string replace_all(std::string_view text, std::string_view old, std::string_view fresh) {
+  std::string replaced;
+  for (std::size_t at = 0; (at = text.find(old)) != std::string_view::npos;) {
+    replaced.append(text.substr(0, at)).append(fresh);
+    text.remove_prefix(at + old.size());
+  }
+  return replaced.append(text);
+}
+
 std::string suggest(std::string_view typed, const std::vector<std::string>& choices) {
   const std::string lower = lower_case(typed);
   const std::string* nearest = nullptr;
@@ -109,6 +139,20 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& choi
   if (nearest != nullptr) return fmt::format("did you mean '{}'?", *nearest);
   if (choices.empty()) return "there are none";
   return fmt::format("the choices are {}", join(choices, ", "));
+}
+
+std::string align(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows.front().size(), 0);
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    text += fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += '\n';
+  }
+  return text;
 }
 
 std::string format_size(std::uint64_t bytes) {

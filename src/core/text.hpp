@@ -14,6 +14,8 @@ std::string lower_case(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
+std::string replace_all(std::string_view text, std::string_view old, std::string_view fresh);
+
 /// A decimal integer from `least` to `most`. Throws ErrorKind::usage, naming it `what`.
 std::int64_t parse_integer(std::string_view text, std::string_view what, std::int64_t least,
                            std::int64_t most);
@@ -23,8 +25,16 @@ std::string quote(std::string_view text);
 /// `word` as a shell must be given it.
 std::string shell_word(std::string_view word);
 
+/// `text` as it must be written in HTML or SVG, inside a quoted attribute too.
+std::string markup_text(std::string_view text);
+/// At most `bytes` of UTF-8 text, with an ellipsis if it was cut.
+std::string shorten(std::string_view text, std::size_t bytes);
+
 /// "did you mean 'x'?" for a near miss, otherwise the list of choices.
 std::string suggest(std::string_view typed, const std::vector<std::string>& choices);
+
+/// Rows of cells as a table: the first column to the left, and the rest to the right.
+std::string align(const std::vector<std::vector<std::string>>& rows);
 
 /// "1.50 MiB"
 std::string format_size(std::uint64_t bytes);

@@ -4,6 +4,7 @@
 #include "core/settings.hpp"
 #include "core/text.hpp"
 #include "core/trace.hpp"
+#include "ocl/breakdown.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::ocl {
@@ -27,15 +28,15 @@ cl_int status_of(const EventHandle& event) {
 Queue::Queue(cl_context context, cl_device_id device, MemoryPool& pool, std::string track)
     : pool_(pool), track_(std::move(track)) {
   cl_int status = CL_SUCCESS;
-  queue_.reset(
-      clCreateCommandQueue(context, device, tracing() ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
+  queue_.reset(clCreateCommandQueue(
+      context, device, tracing() || settings().profile ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
   check(status, "clCreateCommandQueue");
 }
 
 EventHandle Queue::submit(const Command& command, const Enqueue& enqueue) {
   record_enqueue(command.call, command.subject, command.site, command.is_kernel);
   const bool debugging = settings().debug != DebugMode::off;
-  const bool traced = tracing();
+  const bool traced = tracing() || breaking_down();
   if (debugging) log_line(LogLevel::info, "> {} {}", command.call, summary(command));
 
   const double queued_seconds = debugging || traced ? now_seconds() : 0;
@@ -50,8 +51,9 @@ EventHandle Queue::submit(const Command& command, const Enqueue& enqueue) {
   if (debugging) finish_for_debug(command, event, queued_seconds);
   if (traced) {
     check(clRetainEvent(raw), "clRetainEvent");
-    spans_.push_back({EventHandle(raw), std::string(command.subject),
-                      fmt::format("{} {}", command.call, summary(command)), queued_seconds});
+    spans_.push_back({EventHandle(raw), command.call, std::string(command.subject), command.bytes,
+                      tracing() ? fmt::format("{} {}", command.call, summary(command)) : "",
+                      queued_seconds});
     if (debugging || spans_.size() >= max_pending_spans) finish();
   }
   return event;
@@ -97,8 +99,11 @@ void Queue::trace_spans() {
     const auto seconds = [&](cl_profiling_info moment) {
       return span.queued_seconds + static_cast<double>(nanoseconds(moment) - queued) * 1e-9;
     };
-    const double start = std::max(seconds(CL_PROFILING_COMMAND_START), traced_until_);
-    traced_until_ = std::max(start, seconds(CL_PROFILING_COMMAND_END));
+    const double began = seconds(CL_PROFILING_COMMAND_START);
+    const double ended = seconds(CL_PROFILING_COMMAND_END);
+    note_command(span.call, span.name, span.bytes, began, ended);
+    const double start = std::max(began, traced_until_);
+    traced_until_ = std::max(start, ended);
     trace_span(track_, span.name, start, traced_until_, span.detail);
   }
 }

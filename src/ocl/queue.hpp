@@ -17,6 +17,7 @@ struct Command {
   std::function<std::string()> describe;
   bool is_kernel = false;
   bool wants_event = false;
+  std::uint64_t bytes = 0;  ///< Of a transfer.
 };
 
 class Queue {
@@ -42,7 +43,9 @@ class Queue {
  private:
   struct Span {
     EventHandle event;
+    std::string_view call;
     std::string name;
+    std::uint64_t bytes;
     std::string detail;
     double queued_seconds;
   };

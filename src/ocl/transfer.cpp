@@ -28,7 +28,8 @@ Command transfer_command(std::string_view call, const Allocation& buffer,
                 return fmt::format("{} from element {}", format_bytes(bytes),
                                    offset_bytes / buffer.type.bytes);
               },
-          .wants_event = true};
+          .wants_event = true,
+          .bytes = bytes};
 }
 
 void check_buffer_end(std::string_view verb, const Allocation& buffer, Part part, Site site) {

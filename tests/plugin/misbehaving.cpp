@@ -46,7 +46,15 @@ Output forks(const Input& /*input*/) {
   _exit(0);
 }
 
+/// Right below n = 45, which is not one of the sizes that `puzzler check` begins with.
+template <Output (*fault)(const Input&)>
+Output from_45(const Input& input) {
+  return input.n < 45 ? right(input) : fault(input);
+}
+
 const std::array engines{
+    Engine("random_projection.wrong_from_45", "", from_45<last_wrong>),
+    Engine("random_projection.aborts_from_45", "", from_45<aborts>),
     Engine("random_projection.last_wrong", "", last_wrong),
     Engine("random_projection.\"a\"", "has a name that a spreadsheet would misread", right),
     Engine("random_projection.too_short", "", too_short),

@@ -20,6 +20,7 @@ testing::AssertionResult wrong(const std::string& command, const Result& result)
 Result shell(const std::string& command) {
   setenv("EXAMPLES", built("lib/examples/engines.so").c_str(), 1);
   setenv("MISTAKES", built("lib/examples/mistakes/engines.so").c_str(), 1);
+  setenv("COLLATZ", built("lib/examples/collatz/collatz.so").c_str(), 1);
   setenv("PLUGIN", built("build/tests/plugin.so").c_str(), 1);
   setenv("LAYER", built("build/tests/layer.so").c_str(), 1);
   const Scratch streams;

@@ -15,7 +15,7 @@ struct Result {
 };
 
 /// Runs a bash command with this build's programs first on PATH, and with $EXAMPLES, $MISTAKES,
-/// $PLUGIN and $LAYER naming its plugins and its OpenCL layer.
+/// $COLLATZ, $PLUGIN and $LAYER naming its plugins and its OpenCL layer.
 Result shell(const std::string& command);
 
 /// A number or string from JSON text, by JSON pointer, as text. The test fails if it is absent.

@@ -10,6 +10,9 @@ void dispatch(const PuzzlerArguments& arguments) {
   apply_log_level(arguments.level);
   if (arguments.command == "devices") return devices_command(arguments);
   if (arguments.command == "doctor") return doctor_command(arguments);
+  if (arguments.command == "new") return new_command(arguments);
+  if (arguments.command == "check") return check_command(arguments);
+  if (arguments.command == "show") return show_command(arguments);
   if (arguments.command == "bench") return bench_command(arguments);
   apply(arguments.options);
   results().write(full_listing());

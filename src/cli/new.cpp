@@ -1,0 +1,123 @@
+// `puzzler new`
+#include <fcntl.h>
+
+#include <filesystem>
+#include <map>
+
+#include "cli/commands.hpp"
+#include "cli/program.hpp"
+#include "core/installation.hpp"
+
+#include "core/registry.hpp"
+#include "core/text.hpp"
+
+namespace puzzler::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Texts = std::map<std::string, std::string>;
+
+std::string read_source(const fs::path& path) {
+  return replace_all(File::open(path).read_rest(1 << 20), "\r\n", "\n");
+}
+
+/// Where the puzzle's puzzle.hpp and reference.hpp are.
+fs::path source_folder(const PuzzleEntry& puzzle) {
+  if (puzzle.plugin.empty()) return data_folder() / "puzzles" / puzzle.name;
+  const fs::path beside = fs::path(puzzle.plugin).parent_path();
+  for (const fs::path& folder : {beside / puzzle.name, beside}) {
+    if (exists(folder / "puzzle.hpp") && exists(folder / "reference.hpp")) return folder;
+  }
+  fail(ErrorKind::usage,
+       "a project for {} starts from its puzzle.hpp and reference.hpp, which must be beside {}",
+       puzzle.name, shell_word(puzzle.plugin));
+}
+
+/// The reference, as the student's own code. Under its old names the library's copy would run.
+std::string plain_solver(const PuzzleEntry& puzzle, const fs::path& path) {
+  std::string text = read_source(path);
+  const std::string space = fmt::format("namespace puzzler::{}::", puzzle.name);
+  const std::size_t start = text.find("#include");
+  if (start == std::string::npos || text.find(space + "plain") == std::string::npos) {
+    fail(ErrorKind::usage, "{} must include puzzle.hpp, and define solve() in {}plain",
+         shell_word(path.string()), space);
+  }
+  text = replace_all(text.substr(start), "#include \"puzzler/log.hpp\"\n", "");
+  text.insert(text.rfind("#include"),
+              "#include \"puzzler/log.hpp\"\n#include \"puzzler/opencl.hpp\"\n");
+  return replace_all(replace_all(text, space + "plain", space + "mine"), "\ninline ", "\n");
+}
+
+std::string plugin_flags(const PuzzleEntry& puzzle, const fs::path& folder) {
+  const std::string ours = "--plugin " + shell_word((folder / "engines.so").string());
+  return puzzle.plugin.empty() ? ours
+                               : fmt::format("--plugin {} {}", shell_word(puzzle.plugin), ours);
+}
+
+/// Replaces each @KEY@ in one pass, so that a value is never taken for a key.
+std::string fill_template(const std::string& name, const Texts& values) {
+  const std::string source = read_source(data_folder() / "templates" / name);
+  std::string text;
+  for (std::string_view rest = source; !rest.empty();) {
+    const auto value = std::find_if(values.begin(), values.end(), [&](const auto& entry) {
+      return rest.starts_with(entry.first);
+    });
+    text += value == values.end() ? rest.substr(0, 1) : value->second;
+    rest.remove_prefix(value == values.end() ? 1 : value->first.size());
+  }
+  return text;
+}
+
+Texts project_files(const PuzzleEntry& puzzle) {
+  const fs::path sources = source_folder(puzzle);
+  const fs::path prefix = prefix_folder();
+  const std::string pkgconfig = shell_word((prefix / "lib/pkgconfig").string());
+  const Texts values{
+      {"@PUZZLE@", puzzle.name},
+      {"@SUMMARY@", puzzle.summary},
+      {"@PLAIN@", plain_solver(puzzle, sources / "reference.hpp")},
+      {"@PKGCONFIG@", replace_all(replace_all(pkgconfig, "$", "$$"), "#", "\\#")},
+      {"@BIN@", program_folder()},
+      {"@PLUGINS@", plugin_flags(puzzle, "")},
+      {"@HEADER@", puzzle.plugin.empty() ? sources / "puzzle.hpp" : "puzzle.hpp"},
+      {"@DOCS@", prefix / (data_folder() == prefix ? "docs" : "share/doc/puzzler/docs")}};
+  Texts files{{"Makefile", fill_template("Makefile", values)},
+              {"README.md", fill_template("README.md", values)},
+              {"engine.cpp", fill_template("engine.cpp.in", values)},
+              {"kernels.cl", fill_template("kernels.cl", values)},
+              {".gitignore", fill_template("gitignore", values)}};
+  if (!puzzle.plugin.empty()) files["puzzle.hpp"] = read_source(sources / "puzzle.hpp");
+  return files;
+}
+
+}  // namespace
+
+void new_command(const PuzzlerArguments& arguments) {
+  apply(arguments.options);
+  const PuzzleEntry& puzzle = find_puzzle(arguments.project.puzzle);
+  const fs::path folder = arguments.project.folder;
+  if (folder.empty() || (exists(folder) && !is_directory(folder)))
+    fail(ErrorKind::usage, "{} is not a folder", quote(folder.string()));
+
+  const Texts files = project_files(puzzle);
+  std::vector<std::string> taken;
+  for (const auto& [name, text] : files) {
+    if (exists(symlink_status(folder / name))) taken.push_back(name);
+  }
+  if (!taken.empty()) {
+    fail(ErrorKind::usage, "{} already has {}, so nothing was written; choose another folder",
+         quote(folder.string()), join(taken, ", "));
+  }
+  create_directories(folder);
+  for (const auto& [name, text] : files) {
+    const std::string path = folder / name;
+    File(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), quote(path))
+        .write(text);
+  }
+  results().write(fmt::format(
+      "Wrote a project for {0}; its README.md says more. Next:\n"
+      "  make -C {1}\n  {2}run_puzzle {0}.mine 50 {3}\n",
+      puzzle.name, shell_word(folder.string()), program_folder(), plugin_flags(puzzle, folder)));
+}
+
+}  // namespace puzzler::cli
