@@ -1,4 +1,5 @@
-// The shortest OpenCL engine: upload, allocate, launch, download.
+// The shortest OpenCL engine: upload, allocate, launch, download. Its kernel fuses making each
+// entry with using it, so no matrix is ever stored.
 #include "puzzler/opencl.hpp"
 #include "puzzles/random_projection/puzzle.hpp"
 
