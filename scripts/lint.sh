@@ -8,14 +8,14 @@ source scripts/packages.sh
 install_missing "${build_packages[@]}" "${test_packages[@]}" "${peer_packages[@]}" \
   "${lint_packages[@]}"
 
-folders=(bench examples include kernels puzzles src tests)
+folders=(bench examples include kernels puzzles src templates tests)
 mapfile -t sources < <(find "${folders[@]}" -name '*.cpp' -o -name '*.hpp' -o -name '*.cl')
 if [[ ${1:-} == --fix ]]; then
   exec clang-format -i "${sources[@]}"
 fi
 
 clang-format --dry-run --Werror "${sources[@]}"
-shellcheck .ci/run scripts/*.sh
+shellcheck .ci/run scripts/*.sh packaging/*.{sh,bash}
 # clang-tidy counts the warnings that it hides in system headers; that count is dropped.
 find "${folders[@]}" -name '*.cpp' -print0 |
   xargs -0 -P "$(nproc)" -I{} "${CLANG_TIDY:-clang-tidy}" --quiet {} -- \

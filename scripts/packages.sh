@@ -1,9 +1,9 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian and Ubuntu packages that puzzler needs, for the other scripts to source.
 
-build_packages=(g++ make libcli11-dev libfmt-dev libhwy-dev libtbb-dev libxxhash-dev
-  nlohmann-json3-dev ocl-icd-opencl-dev pocl-opencl-icd)
-test_packages=(gdb libgmock-dev libgtest-dev librapidcheck-dev oclgrind)
+build_packages=(g++ make libcli11-dev libfmt-dev libhwy-dev libpng-dev libtbb-dev libxxhash-dev
+  nlohmann-json3-dev ocl-icd-opencl-dev pkgconf pocl-opencl-icd)
+test_packages=(gdb gnuplot-nox libgmock-dev libgtest-dev librapidcheck-dev oclgrind)
 peer_packages=(libedlib-dev libflint-dev libopencv-imgproc-dev libwfa2-dev)
 lint_packages=(clang-format clang-tidy shellcheck)
 

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Builds the last commit from a clone, installs it and packages it. Then it removes the clone, and
+# uses each result as a student would. Arguments go to make.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+install_missing "${build_packages[@]}" cmake dpkg-dev git man-db
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+clone="$scratch/a clône"
+installed="$scratch/stage/my préfix"
+git clone --quiet --config advice.detachedHead=false "file://$PWD" "$clone"
+make --silent -C "$clone" install deb DESTDIR="$scratch/stage" PREFIX="/my préfix" "$@"
+cp -a "$scratch/stage" "$scratch/spare"
+make --silent -C "$clone" uninstall DESTDIR="$scratch/spare" PREFIX="/my préfix"
+mv "$clone"/build/puzzler_*.deb "$scratch/puzzler.deb"
+rm -rf "$clone"
+cd "$scratch"
+
+# expect PATTERN COMMAND... fails unless the command succeeds and prints a match.
+expect() {
+  local output
+  output=$("${@:2}")
+  grep -qE -e "$1" <<<"$output" || { echo "no '$1' from ${*:2}: $output" >&2 && exit 1; }
+}
+
+expect '^$' find spare ! -type d
+expect '^Inst puzzler ' apt-get install --simulate --reinstall ./puzzler.deb
+expect 'libtbb12.*ocl-icd-libopencl1.*libtbb-dev' dpkg-deb --field puzzler.deb Depends
+dpkg-deb --extract puzzler.deb unpacked
+
+for prefix in "$installed" "$scratch/unpacked/usr"; do
+  for engine in random_projection{,.opencl}; do
+    expect 'verdict +correct' "$prefix/bin/run_puzzle" "$engine" 200 1
+  done
+  expect 'Draw time against size' man --manpath "$prefix/share/man" puzzler-bench
+done
+
+PATH=$installed/bin:$PATH
+cp -r "$installed/share/puzzler/examples/collatz" collatz
+cmake --log-level=WARNING -S collatz -B collatz/build -DCMAKE_PREFIX_PATH="$installed" >/dev/null
+cmake --build collatz/build >/dev/null
+puzzler new collatz "my engïne" --plugin collatz/collatz.so >/dev/null
+make --silent -C "my engïne"
+expect 'verdict +correct' run_puzzle collatz.mine 1000 1 --plugin collatz/collatz.so \
+  --plugin "my engïne/engines.so"
+echo "packages: all work with the clone gone"
