@@ -25,7 +25,7 @@ FLAGS = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-
         -fno-semantic-interposition -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' \
         $(CPPFLAGS) $(CXXFLAGS) $(VARIANT)
 LINK = $(CXX) $(VARIANT) $(LDFLAGS) -L$(LIB) -o $@ $(filter %.o %.a,$^)
-SYSTEM_LIBS := -Wl,--as-needed -lfmt -ltbb -lhwy -lxxhash -lOpenCL -lpng -ldl -pthread
+SYSTEM_LIBS := -Wl,--as-needed -lfmt -ltbb -lhwy -lxxhash -lOpenCL -lpng -lcsv -lsodium -ldl -pthread
 PEER_LIBS := -ledlib -lflint -lwfa2cpp -lwfa2 -lopencv_imgproc -lopencv_core
 # Nothing need name a symbol of these libraries: their contents register themselves when they load.
 always = -Wl,--push-state,--no-as-needed $(1) -Wl,--pop-state
@@ -43,17 +43,18 @@ test_objects = $(patsubst %,build/%.o,$(wildcard $(1)))
 
 PROGRAMS := $(patsubst src/cli/main/%.cpp,$(BIN)/%,$(wildcard src/cli/main/*.cpp))
 LIBRARIES := $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so $(LIB)/libpuzzler_engines.so
+RUNNER := $(LIB)/puzzler/runner
 DEFINITIONS := $(call objects,puzzles/*/puzzle.cpp)
 EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so collatz/collatz.so)
 EXAMPLES := $(EXAMPLE_PLUGINS) $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
-TESTS := $(BUILD)/tests/run $(BUILD)/tests/layer.so $(BUILD)/tests/plugin.so
+TESTS := $(BUILD)/tests/run $(addprefix $(BUILD)/tests/,layer.so plugin.so class/students.so class/course)
 
 # ---- Targets ------------------------------------------------------------------------------------
 
 .PHONY: all install uninstall deb examples tests test benchmarks bench-runtime bench-peers peer-packages lint format clean help FORCE
 
-all: $(PROGRAMS) $(LIB)/pkgconfig/puzzler.pc ## Build the programs in bin/ (the default)
+all: $(PROGRAMS) $(RUNNER) $(LIB)/pkgconfig/puzzler.pc ## Build the programs in bin/ (the default)
 
 # Through the environment, so that the folder may have any name.
 install uninstall: export INSTALL_ROOT = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
@@ -109,8 +110,8 @@ $(addprefix $(BUILD)/,src/% kernels/% bench/%) build/tests/%: private INCLUDES +
 build/tests/%: private VARIANT :=
 
 # These are slow to compile, and their own speed does not matter.
-UNHURRIED := $(call objects,src/cli/*.cpp src/cli/main/*.cpp)
-TEST_CODE := $(call test_objects,tests/*.cpp tests/*/*.cpp)
+UNHURRIED := $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/grade/*.cpp)
+TEST_CODE := $(filter-out build/tests/class/%,$(call test_objects,tests/*.cpp tests/*/*.cpp))
 $(UNHURRIED) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
 
 # Compiles $< after the precompiled header, which is its second prerequisite. One serves only its
@@ -128,6 +129,11 @@ $(UNHURRIED): $(BUILD)/%.o: % $(BUILD)/src/cli/precompiled.hpp.gch
 
 $(TEST_CODE): build/%.o: % build/tests/precompiled.hpp.gch
 	$(compile)
+
+# The made-up class must be quick enough to finish its ladders.
+build/tests/class/%.cpp.o: tests/class/%.cpp build/flags
+	@mkdir -p $(@D)
+	$(CXX) $(INCLUDES) $(FLAGS) -O2 -g0 -MMD -MP -c $< -o $@
 
 define precompile
 install -D -m 644 $< $(basename $@)
@@ -150,7 +156,7 @@ $(sort build/flags $(BUILD)/flags): FORCE
 	@mkdir -p $(@D)
 	@echo $(CXX) $(FLAGS) | cmp -s - $@ || echo $(CXX) $(FLAGS) > $@
 
--include $(wildcard $(BUILD)/*/*.cpp.d $(BUILD)/*/*/*.cpp.d $(BUILD)/*/*/*/*.cpp.d $(TEST_CODE:.o=.d))
+-include $(wildcard $(BUILD)/*/*.cpp.d $(BUILD)/*/*/*.cpp.d $(BUILD)/*/*/*/*.cpp.d build/tests/*.d build/tests/*/*.d)
 
 # ---- Linking ------------------------------------------------------------------------------------
 
@@ -169,12 +175,16 @@ $(LIB)/libpuzzler_engines.so: $(filter-out $(DEFINITIONS),$(call objects,puzzles
 	$(LINK) $(SHARED) $(PLUGIN_LIBS) $(SYSTEM_LIBS)
 
 # An archive, so that each program takes only what it uses.
-$(BUILD)/commands.a: $(call objects,src/cli/*.cpp src/show/*.cpp)
+$(BUILD)/commands.a: $(call objects,src/cli/*.cpp src/grade/*.cpp src/show/*.cpp)
 	rm -f $@ && $(AR) rcs --thin $@ $^
 
 $(PROGRAMS): $(BIN)/%: $(BUILD)/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../lib'
+
+$(RUNNER): $(call objects,src/cli/runner/*.cpp) $(BUILD)/commands.a $(LIBRARIES)
+	@mkdir -p $(@D)
+	$(LINK) $(PLUGIN_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/..'
 
 $(LIB)/pkgconfig/puzzler.pc: $(wildcard packaging/*.in) packaging/describe.sh include/puzzler/version.hpp
 	packaging/describe.sh $(LIB) .
@@ -184,7 +194,8 @@ $(LIB)/examples/engines.so: $(call objects,examples/*.cpp)
 $(LIB)/examples/mistakes/engines.so: $(call objects,examples/mistakes/*.cpp)
 $(LIB)/examples/collatz/collatz.so: $(call objects,examples/collatz/*.cpp)
 $(BUILD)/tests/plugin.so: $(call test_objects,tests/plugin/*.cpp)
-$(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so: $(LIBRARIES)
+$(BUILD)/tests/class/students.so: build/tests/class/students.cpp.o
+$(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so $(BUILD)/tests/class/students.so: $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) -shared $(PLUGIN_LIBS) $(SYSTEM_LIBS)
 
@@ -196,7 +207,12 @@ $(BUILD)/tests/layer.so: $(call test_objects,tests/layer/*.cpp)
 	@mkdir -p $(@D)
 	$(LINK) -shared
 
-$(BUILD)/tests/run: $(call test_objects,tests/*.cpp tests/puzzles/*.cpp tests/support/*.cpp) $(LIBRARIES)
+$(BUILD)/tests/class/course: build/tests/class/course.cpp.o
+	@mkdir -p $(@D)
+	$(CXX) $(LDFLAGS) $< -o $@ -lOpenCL
+
+$(BUILD)/tests/run: $(call test_objects,tests/*.cpp tests/puzzles/*.cpp tests/support/*.cpp) \
+                    $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) -lrapidcheck -lgmock -lgtest $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
 

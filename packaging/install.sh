@@ -35,7 +35,7 @@ put() {
 }
 
 install_all() {
-  put "$root" "${programs[@]/#/bin/}" lib/libpuzzler*.so include/puzzler/*.hpp
+  put "$root" "${programs[@]/#/bin/}" lib/libpuzzler*.so lib/puzzler/runner include/puzzler/*.hpp
   put "$root/share/puzzler" puzzles/*/{puzzle,reference}.hpp templates/* \
     examples/{,*/}*.{cpp,cl} examples/*/*.{hpp,txt}
   put "$root/share/doc/puzzler" README.md LICENSE docs/{,*/}*.md

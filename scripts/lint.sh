@@ -15,7 +15,7 @@ if [[ ${1:-} == --fix ]]; then
 fi
 
 clang-format --dry-run --Werror "${sources[@]}"
-shellcheck .ci/run scripts/*.sh packaging/*.{sh,bash}
+shellcheck .ci/run scripts/*.sh packaging/*.{sh,bash} tests/class/*.sh
 # clang-tidy counts the warnings that it hides in system headers; that count is dropped.
 find "${folders[@]}" -name '*.cpp' -print0 |
   xargs -0 -P "$(nproc)" -I{} "${CLANG_TIDY:-clang-tidy}" --quiet {} -- \

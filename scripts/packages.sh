@@ -1,9 +1,11 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian and Ubuntu packages that puzzler needs, for the other scripts to source.
 
-build_packages=(g++ make libcli11-dev libfmt-dev libhwy-dev libpng-dev libtbb-dev libxxhash-dev
-  nlohmann-json3-dev ocl-icd-opencl-dev pkgconf pocl-opencl-icd)
-test_packages=(gdb gnuplot-nox libgmock-dev libgtest-dev librapidcheck-dev oclgrind)
+build_packages=(g++ make libcli11-dev libcsv-dev libfmt-dev libhwy-dev libpng-dev libsodium-dev
+  libtbb-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev pkgconf pocl-opencl-icd)
+grading_packages=(bubblewrap git gnuplot-nox)
+test_packages=("${grading_packages[@]}" gdb iproute2 libgmock-dev libgtest-dev librapidcheck-dev munge
+  oclgrind slurm-wlm)
 peer_packages=(libedlib-dev libflint-dev libopencv-imgproc-dev libwfa2-dev)
 lint_packages=(clang-format clang-tidy shellcheck)
 

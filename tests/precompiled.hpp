@@ -7,6 +7,6 @@
 
 #include <random>
 
-#include "src/precompiled.hpp"
+#include "src/cli/precompiled.hpp"
 
 #endif

@@ -13,14 +13,12 @@ namespace {
 /// A strong check is worth a little of the cap, but there are hundreds to make.
 constexpr double checks_per_cap = 3000;
 
-double scheduled_scale(const PuzzleEntry& puzzle, double step, double u) {
-  const double scale = puzzle.schedule ? puzzle.schedule(step, u) : 20 + 20 * step + 5 * u;
-  return std::max<double>(puzzle.min_scale, scale);
-}
+}  // namespace
 
-/// Nothing if the puzzle has no input so large.
-std::optional<Document> generate_within_limits(const PuzzleEntry& puzzle, double scale,
-                                               std::uint32_t seed) {
+std::optional<Document> ladder_input(const PuzzleEntry& puzzle, std::uint32_t step, double u,
+                                     std::uint32_t seed) {
+  const double scale = std::max<double>(
+      puzzle.min_scale, puzzle.schedule ? puzzle.schedule(step, u) : 20 + 20 * step + 5 * u);
   try {
     if (scale < max_scale + 1.0)
       return generate_input(puzzle, static_cast<std::uint32_t>(scale), seed);
@@ -30,10 +28,9 @@ std::optional<Document> generate_within_limits(const PuzzleEntry& puzzle, double
   return std::nullopt;
 }
 
-}  // namespace
-
 std::string_view name_of(LadderEnd end) {
-  constexpr std::array<std::string_view, 5> names{"unfinished", "budget", "cap", "memory", "size"};
+  constexpr std::array<std::string_view, 6> names{"unfinished", "budget", "cap",
+                                                  "memory",     "size",   "failures"};
   return names.at(static_cast<std::size_t>(end));
 }
 
@@ -57,9 +54,9 @@ Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
   Score score;
   try {
     while (score.end == LadderEnd::unfinished) {
-      const double scale = scheduled_scale(puzzle, score.solved + 1, random.real());
+      const double u = random.real();
       const std::uint32_t seed = random.next();
-      const std::optional<Document> input = generate_within_limits(puzzle, scale, seed);
+      const std::optional<Document> input = ladder_input(puzzle, score.solved + 1, u, seed);
       if (!input) {
         score.end = LadderEnd::size;
         break;

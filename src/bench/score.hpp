@@ -16,7 +16,7 @@ struct ScoreRules {
 };
 
 /// Why a ladder ended. Unless that was the budget, its score is a lower bound.
-enum class LadderEnd { unfinished, budget, cap, memory, size };
+enum class LadderEnd { unfinished, budget, cap, memory, size, failures };
 
 std::string_view name_of(LadderEnd end);
 
@@ -31,6 +31,10 @@ struct Score {
   /// Counts a solve, which may end the ladder.
   void add(std::uint32_t scale, double solve_seconds, double budget_seconds);
 };
+
+/// Input 1, 2, ... of a ladder; `u` is uniform on [0, 1). Nothing if the puzzle has none so large.
+std::optional<Document> ladder_input(const PuzzleEntry& puzzle, std::uint32_t step, double u,
+                                     std::uint32_t seed);
 
 /// Calls `on_step` after each checked solve. Throws ErrorKind::mismatch at a wrong answer.
 Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,

@@ -48,17 +48,25 @@ void add_plugins(CLI::App& app, Options& options) {
       ->allow_extra_args(false);
 }
 
-void add_device_options(CLI::App& app, Options& options) {
+void add_threads(CLI::App& app, Options& options) {
+  add(app, "--threads", options.threads, "N", "The number of TBB threads")
+      ->envname("PUZZLER_THREADS");
+}
+
+void add_device_choice(CLI::App& app, Options& options) {
   add(app, "--device", options.device, "WHICH", "auto, cpu, gpu, gpus, or P:D[,P:D...]")
       ->envname("PUZZLER_DEVICE");
+}
+
+void add_device_options(CLI::App& app, Options& options) {
+  add_device_choice(app, options);
   add(app, "--limits", options.limits, "LIST", "Pretend the device is smaller: max_alloc=1M,...")
       ->envname("PUZZLER_LIMITS");
 }
 
 void add_engine_options(CLI::App& app, Options& options) {
   add_device_options(app, options);
-  add(app, "--threads", options.threads, "N", "The number of TBB threads")
-      ->envname("PUZZLER_THREADS");
+  add_threads(app, options);
   app.add_flag("--debug{1}", options.debug,
                "Log and check every OpenCL command; =deep uses Oclgrind")
       ->envname("PUZZLER_DEBUG");
@@ -152,6 +160,36 @@ void add_check(CLI::App& app, PuzzlerArguments& arguments) {
   add_engine_options(app, arguments.options);
 }
 
+void add_grade(CLI::App& app, PuzzlerArguments& arguments) {
+  GradeArguments& grade = arguments.grade;
+  add(app, "CLASS", grade.roster, "",
+      "A folder of submissions, or a CSV roster of names and paths or git URLs")
+      ->required();
+  add(app, "--out", grade.out, "DIR",
+      "Where results go; the same command resumes from what is there")
+      ->required();
+  app.add_option("--puzzles", grade.puzzles,
+                 "The puzzles to grade; else those in the config, else all")
+      ->type_name("A,B,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add(app, "--budget", grade.budget, "SECONDS",
+      "The solving time for each submission and puzzle (60)");
+  add(app, "--config", grade.config, "FILE", "JSON with weights, mark bands, engines and limits");
+  app.add_flag("--slurm", grade.slurm, "Send the submissions out as an sbatch array, one GPU each");
+  app.add_flag("--no-sandbox", grade.no_sandbox, "Run submissions unconfined, as you");
+  add_device_choice(app, arguments.options);
+  add_threads(app, arguments.options);
+  add_level(app, "--log-level", arguments.level);
+}
+
+/// Not shown in the help: only `grade --slurm` runs it.
+void add_grade_task(CLI::App& app, GradeArguments& grade) {
+  app.group("");
+  add(app, "DIR", grade.out, "", "The output folder")->required();
+  add(app, "POSITION", grade.position, "", "Of the submission")->required();
+}
+
 void add_show(CLI::App& app, ShowArguments& show) {
   app.add_option("FILES", show.files,
                  "An input, an output, or both; two outputs are compared. - is standard input")
@@ -236,6 +274,8 @@ PuzzlerArguments parse_puzzler(Argv argv) {
             arguments);
   add_bench(*app.add_subcommand("bench", "Time engines over a range of sizes"), arguments);
   add_show(*app.add_subcommand("show", "Print or draw an input or output file"), arguments.show);
+  add_grade(*app.add_subcommand("grade", "Build, run, check and score a class's submissions"),
+            arguments);
   app.require_subcommand(0, 1);
 
   std::vector<std::string> commands;
@@ -243,7 +283,8 @@ PuzzlerArguments parse_puzzler(Argv argv) {
     add_plugins(*command, arguments.options);
     commands.push_back(command->get_name());
   }
-  if (argv.size() > 1 && argv[1][0] != '-' &&
+  add_grade_task(*app.add_subcommand("grade-task"), arguments.grade);
+  if (argv.size() > 1 && argv[1][0] != '-' && argv[1] != std::string_view("grade-task") &&
       std::find(commands.begin(), commands.end(), argv[1]) == commands.end()) {
     fail(ErrorKind::usage, "unknown command {}; {}", quote(argv[1]), suggest(argv[1], commands));
   }

@@ -85,6 +85,18 @@ struct ShowArguments {
   std::optional<std::string> png;
 };
 
+struct GradeArguments {
+  std::string roster;
+  std::string out;
+  std::vector<std::string> puzzles;
+  std::optional<std::string> budget;
+  std::optional<std::string> config;
+  bool no_sandbox = false;
+  bool slurm = false;
+  /// For a Slurm task: its submission's place in the saved plan.
+  std::string position;
+};
+
 struct PuzzlerArguments : CommonArguments {
   std::string command;
   std::string level = "2";
@@ -93,6 +105,7 @@ struct PuzzlerArguments : CommonArguments {
   NewArguments project;
   CheckArguments check;
   ShowArguments show;
+  GradeArguments grade;
 };
 
 RunArguments parse_run(Argv argv);

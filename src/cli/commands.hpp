@@ -12,5 +12,7 @@ void check_command(const PuzzlerArguments& arguments);
 void show_command(const PuzzlerArguments& arguments);
 void bench_command(PuzzlerArguments arguments);
 void score_command(const PuzzlerArguments& arguments);
+void grade_command(const PuzzlerArguments& arguments);
+void grade_task_command(const PuzzlerArguments& arguments);
 
 }  // namespace puzzler::cli

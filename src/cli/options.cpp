@@ -3,13 +3,14 @@
 #include <unistd.h>
 
 #include <charconv>
-#include <cstdlib>
+
 #include <filesystem>
 #include <random>
 
 #include "core/document.hpp"
 #include "core/errors.hpp"
 #include "core/log.hpp"
+#include "core/machine.hpp"
 #include "core/settings.hpp"
 #include "core/text.hpp"
 #include "core/trace.hpp"
@@ -19,11 +20,6 @@ namespace puzzler::cli {
 namespace {
 
 constexpr int max_threads = 1024;
-
-std::string variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 std::string device_choice(const Options& options) {
   if (!options.device.empty()) return options.device;

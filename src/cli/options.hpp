@@ -9,14 +9,14 @@
 namespace puzzler::cli {
 
 struct Options {
-  std::string device;
-  std::string threads;
-  std::string debug;
-  std::string limits;
-  std::string trace;
-  std::string kernel_dir;
-  std::string cache_dir;
-  std::vector<std::string> plugins;
+  std::string device{};
+  std::string threads{};
+  std::string debug{};
+  std::string limits{};
+  std::string trace{};
+  std::string kernel_dir{};
+  std::string cache_dir{};
+  std::vector<std::string> plugins{};
   bool profile = false;
 };
 

@@ -80,6 +80,11 @@ std::uint64_t host_capacity_bytes() {
   return std::min(capacity, settings().limits.host_mem);
 }
 
+std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
 std::string cpu_name() {
   static const std::string name = proc_value("/proc/cpuinfo", "model name");
   return name.empty() ? "host CPU" : name;

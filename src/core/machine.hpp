@@ -20,6 +20,9 @@ std::uint64_t host_capacity_bytes();
 
 std::string cpu_name();
 
+/// An environment variable, or "" if it is not set.
+std::string variable(const char* name);
+
 /// PUZZLER_THREADS, or the number of cores.
 int thread_count();
 /// Runs `work` with thread_count() TBB threads at its disposal.

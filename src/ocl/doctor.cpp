@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/machine.hpp"
 #include "core/text.hpp"
 #include "ocl/runtime.hpp"
 
@@ -14,12 +15,6 @@ namespace puzzler::ocl {
 namespace {
 
 constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
-
-/// Where the loader looks for drivers.
-std::string vendors_folder() {
-  const char* const chosen = std::getenv("OCL_ICD_VENDORS");
-  return chosen != nullptr && *chosen != '\0' ? chosen : "/etc/OpenCL/vendors";
-}
 
 bool nvidia_is_registered() {
   std::error_code no_folder;
@@ -49,6 +44,11 @@ Diagnosis diagnose_nvidia() {
 }
 
 }  // namespace
+
+std::string vendors_folder() {
+  const std::string chosen = variable("OCL_ICD_VENDORS");
+  return chosen.empty() ? "/etc/OpenCL/vendors" : chosen;
+}
 
 void run_self_test(const Hardware& hardware) {
   Device device = open_device(hardware, find_kernel_source("doctor.cl"));

@@ -8,6 +8,9 @@
 
 namespace puzzler::ocl {
 
+/// Where the loader looks for drivers.
+std::string vendors_folder();
+
 /// Builds and runs a small kernel, and throws unless its answer is right.
 void run_self_test(const Hardware& hardware);
 

@@ -13,6 +13,8 @@ void dispatch(const PuzzlerArguments& arguments) {
   if (arguments.command == "new") return new_command(arguments);
   if (arguments.command == "check") return check_command(arguments);
   if (arguments.command == "show") return show_command(arguments);
+  if (arguments.command == "grade") return grade_command(arguments);
+  if (arguments.command == "grade-task") return grade_task_command(arguments);
   if (arguments.command == "bench") return bench_command(arguments);
   apply(arguments.options);
   results().write(full_listing());

@@ -1,0 +1,140 @@
+#include "grade/config.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "core/registry.hpp"
+#include "core/text.hpp"
+
+namespace puzzler::grade {
+namespace {
+
+constexpr std::array<std::pair<const char*, double Limits::*>, 9> limit_keys{{
+    {"build_seconds", &Limits::build_seconds},
+    {"startup_seconds", &Limits::startup_seconds},
+    {"memory_mib", &Limits::memory_mib},
+    {"processes", &Limits::processes},
+    {"disk_mib", &Limits::disk_mib},
+    {"log_mib", &Limits::log_mib},
+    {"inputs", &Limits::inputs},
+    {"file_mib", &Limits::file_mib},
+    {"reference_seconds", &Limits::reference_seconds},
+}};
+
+[[noreturn]] void refuse(std::string_view key, const Json& value, std::string_view wanted) {
+  fail(ErrorKind::usage, "{} is {}, but must be {}", key, shorten(to_text(value), 80), wanted);
+}
+
+const Json& object(const Json& value, std::string_view key, const Words& known) {
+  if (!value.is_object()) refuse(key, value, "an object, in braces");
+  for (const auto& item : value.items()) {
+    if (std::find(known.begin(), known.end(), item.key()) == known.end())
+      fail(ErrorKind::usage, "{} has no key {}; {}", key, quote(item.key()),
+           suggest(item.key(), known));
+  }
+  return value;
+}
+
+double positive(const Json& value, std::string_view key) {
+  if (!value.is_number() || value <= 0 || value >= 1e9)
+    refuse(key, value, "a positive number, below 1e9");
+  return value;
+}
+
+Words words(const Json& value, std::string_view key) {
+  if (!value.is_array() || !std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string)))
+    refuse(key, value, "a list of strings");
+  return value;
+}
+
+std::vector<std::pair<double, double>> parse_bands(const Json& value, const std::string& key) {
+  constexpr const char* wanted =
+      "two or more [score, mark] pairs, with rising scores and marks that never fall";
+  if (!value.is_array() || value.size() < 2) refuse(key, value, wanted);
+  std::vector<std::pair<double, double>> bands;
+  for (const Json& point : value) {
+    if (!point.is_array() || point.size() != 2 || !point[0].is_number() || !point[1].is_number() ||
+        point[1] < 0 ||
+        (!bands.empty() && (point[0] <= bands.back().first || point[1] < bands.back().second))) {
+      refuse(key, value, wanted);
+    }
+    bands.emplace_back(point[0], point[1]);
+  }
+  return bands;
+}
+
+PuzzleRules parse_rules(const std::string& name, const Json& value) {
+  const std::string key = "puzzles." + name;
+  object(value, key, {"engine", "weight", "bands"});
+  PuzzleRules rules{find_puzzle(name).name, name + ".mine"};
+  if (value.contains("engine")) {
+    if (!value["engine"].is_string() || !plain(value["engine"]).starts_with(name + "."))
+      refuse(key + ".engine", value["engine"], fmt::format("a name such as \"{}\"", rules.engine));
+    rules.engine = value["engine"];
+  }
+  if (value.contains("weight")) rules.weight = positive(value["weight"], key + ".weight");
+  if (value.contains("bands")) rules.bands = parse_bands(value["bands"], key + ".bands");
+  return rules;
+}
+
+Limits parse_limits(const Json& value) {
+  Words known;
+  for (const auto& [name, limit] : limit_keys) known.emplace_back(name);
+  object(value, "limits", known);
+  Limits limits;
+  for (const auto& [name, limit] : limit_keys) {
+    if (value.contains(name)) limits.*limit = positive(value[name], std::string("limits.") + name);
+  }
+  return limits;
+}
+
+Config parse_all(const Json& json) {
+  object(json, "the config",
+         {"version", "budget_seconds", "puzzles", "limits", "expose", "sbatch"});
+  if (json.contains("version") && json["version"] != 1)
+    refuse("version", json["version"], "1 for this puzzler");
+  Config config;
+  if (json.contains("budget_seconds"))
+    config.budget_seconds = positive(json["budget_seconds"], "budget_seconds");
+  config.limits = parse_limits(json.value("limits", Json::object()));
+  config.sbatch = words(json.value("sbatch", Json::array()), "sbatch");
+  config.expose = words(json.value("expose", Json::array()), "expose");
+  for (const std::filesystem::path path : config.expose) {
+    if (!path.is_absolute() || !exists(path) || canonical(path) == "/")
+      refuse("an item of expose", path.string(), "an absolute path that exists, other than /");
+  }
+  const Json puzzles = json.value("puzzles", Json::object());
+  if (!puzzles.is_object())
+    refuse("puzzles", puzzles, R"(an object, such as {"NAME": {"weight": 2}})");
+  for (const auto& item : puzzles.items())
+    config.puzzles.push_back(parse_rules(item.key(), item.value()));
+  return config;
+}
+
+}  // namespace
+
+Config parse_config(const Json& json, const std::string& source, const Words& chosen) {
+  Config config;
+  try {
+    config = parse_all(json);
+  } catch (const Error& error) {
+    fail(ErrorKind::usage, "in {}: {}", quote(source), error.what());
+  }
+  if (chosen.empty() && !config.puzzles.empty()) return config;
+
+  Words names = chosen;
+  for (const PuzzleEntry* puzzle : all_puzzles()) {
+    if (chosen.empty()) names.push_back(puzzle->name);
+  }
+  const std::vector<PuzzleRules> described = std::exchange(config.puzzles, {});
+  for (const std::string& name : names) {
+    const auto is_it = [&](const PuzzleRules& rules) { return rules.name == name; };
+    if (std::any_of(config.puzzles.begin(), config.puzzles.end(), is_it)) continue;
+    const auto found = std::find_if(described.begin(), described.end(), is_it);
+    config.puzzles.push_back(found != described.end() ? *found : parse_rules(name, Json::object()));
+  }
+  return config;
+}
+
+}  // namespace puzzler::grade

@@ -1,0 +1,50 @@
+// The instructor's choices: the config file, and the flags that override it.
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/json.hpp"
+#include "core/process.hpp"
+
+namespace puzzler::grade {
+
+struct PuzzleRules {
+  std::string name;
+  std::string engine;  ///< The one that is graded in a project.
+  double weight = 1;
+  /// Scores and their marks, rising. If there are none, marks are relative to the best score.
+  std::vector<std::pair<double, double>> bands{};
+};
+
+/// docs/grading.md says what each is for.
+struct Limits {
+  double build_seconds = 600;
+  double startup_seconds = 30;
+  double memory_mib = 0;  ///< 0 means half of the machine's.
+  double processes = 256;
+  double disk_mib = 2048;
+  double log_mib = 16;
+  double inputs = 1000;
+  double file_mib = 1024;
+  double reference_seconds = 2;
+};
+
+constexpr std::uint64_t mebibytes(double count) {
+  return static_cast<std::uint64_t>(count * (1 << 20));
+}
+
+struct Config {
+  double budget_seconds = 60;
+  std::vector<PuzzleRules> puzzles{};
+  Limits limits{};
+  Words expose{};
+  Words sbatch{};
+};
+
+/// Throws ErrorKind::usage, naming `source` and the key at fault. `chosen` picks the puzzles;
+/// without it they are those in `json`, or else all.
+Config parse_config(const Json& json, const std::string& source, const Words& chosen = {});
+
+}  // namespace puzzler::grade

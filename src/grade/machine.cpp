@@ -1,0 +1,111 @@
+#include "grade/machine.hpp"
+
+#include <unistd.h>
+
+#include <array>
+
+#include "bench/supervisor.hpp"
+#include "core/machine.hpp"
+#include "core/text.hpp"
+#include "ocl/doctor.hpp"
+#include "ocl/selection.hpp"
+
+namespace puzzler::grade {
+namespace {
+
+constexpr double probe_seconds = 120;
+
+/// Runs in a child process, so that this one never loads a driver.
+Json survey_devices(const std::string& choice) {
+  if (ocl::parse_device_choice(choice).kind == ocl::DeviceChoice::automatic) {
+    // Otherwise a GPU with a broken driver would quietly give way to the CPU.
+    for (const ocl::Diagnosis& diagnosis : ocl::diagnose(ocl::find_hardware())) {
+      if (diagnosis.is_fault)
+        fail(ErrorKind::device, "{}\nFix: {}", diagnosis.problem, diagnosis.fix);
+    }
+  }
+  const ocl::Hardware hardware = ocl::select_hardware().front();
+  return {{"device", hardware.info.name},
+          {"index", hardware.device_index},
+          {"is_nvidia", hardware.nvidia_sm != 0},
+          {"host", fmt::format("{}, {} thread{}", cpu_name(), thread_count(),
+                               thread_count() == 1 ? "" : "s")}};
+}
+
+Words icd_files() {
+  const fs::path vendors = ocl::vendors_folder();
+  if (!is_directory(vendors)) return {absolute(vendors)};
+  Words files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(vendors)) {
+    if (entry.path().extension() == ".icd") files.push_back(absolute(entry.path()));
+  }
+  return files;
+}
+
+/// NVIDIA's driver can hide its other GPUs. Slurm may have hidden some already.
+std::string only_gpu(std::size_t index) {
+  const std::string visible = variable("CUDA_VISIBLE_DEVICES");
+  return "CUDA_VISIBLE_DEVICES=" +
+         (visible.empty() ? std::to_string(index) : std::string(split(visible, ',').at(index)));
+}
+
+}  // namespace
+
+Machine::Machine(const Plan& plan) : sandbox(plan) {
+  std::array<char, 256> node{};
+  gethostname(node.data(), node.size() - 1);
+  cell_ = plan.store.vault() / "probes" / slug(fmt::format("{}-{}", node.data(), getpid()));
+  sandbox.furnish(cell_);
+  sandbox.require_working(cell_);
+
+  const Supervised run = supervise(
+      [&](const Post& post) { post(to_text(survey_devices(plan.device_choice))); }, probe_seconds);
+  if (run.interrupt != 0) throw Error(*run.failure);
+  if (run.failure) throw Error(ErrorKind::device, run.failure->what());
+  const Json survey = Json::parse(run.post);
+  device = survey["device"];
+  host = survey["host"];
+  if (!plan.device.empty() && plan.device != device)
+    fail(ErrorKind::device, "this class was begun on {}, but the device here is {}",
+         quote(plan.device), quote(device));
+  find_access(survey);
+}
+
+Machine::~Machine() {
+  std::error_code ignored;
+  remove_all(cell_, ignored);
+}
+
+/// OpenCL does not say which file a platform came from, so each is tried.
+void Machine::find_access(const Json& survey) {
+  const std::size_t index = survey["index"];
+  std::string failures;
+  for (const std::size_t inside : {std::size_t{0}, index}) {
+    for (const std::string& file : icd_files()) {
+      access = {file,
+                {fmt::format("PUZZLER_DEVICE=0:{}", inside), "HPCE_SELECT_PLATFORM=0",
+                 fmt::format("HPCE_SELECT_DEVICE={}", inside)}};
+      if (survey["is_nvidia"]) access.environment.push_back(only_gpu(index));
+      try {
+        return probe();
+      } catch (const Error& error) {
+        failures += fmt::format("\nWith {}, {}", file, error.what());
+      }
+    }
+    if (index == 0) break;
+  }
+  fail(ErrorKind::device,
+       "{} does not work inside the sandbox. If its driver is outside /usr, list that folder under "
+       "\"expose\" in the config.{}",
+       quote(device), failures);
+}
+
+void Machine::probe() const {
+  try {
+    output_of(sandbox.invoke(cell_, {sandbox.runner(), "probe", device}, &access), probe_seconds);
+  } catch (const Error& error) {
+    fail(ErrorKind::device, "the device failed its test: {}", error.what());
+  }
+}
+
+}  // namespace puzzler::grade

@@ -1,0 +1,122 @@
+#include "grade/questions.hpp"
+
+#include <sodium.h>
+
+#include <array>
+
+#include "bench/score.hpp"
+#include "bench/solve.hpp"
+#include "bench/supervisor.hpp"
+#include "core/acceptance.hpp"
+#include "core/errors.hpp"
+#include "core/field_arrays.hpp"
+#include "core/numbers.hpp"
+#include "core/text.hpp"
+
+namespace puzzler::grade {
+namespace {
+
+constexpr double answer_seconds = 3600;
+
+/// A seed is only 32 bits, so can be found from its input. A keyed hash keeps the others secret.
+std::array<std::uint32_t, 4> secret_words(const Store& store, const std::string& puzzle,
+                                          std::uint32_t step) {
+  const std::string key =
+      File::open(store.vault() / "secret").read_rest(crypto_generichash_KEYBYTES);
+  const std::string text = fmt::format("{} {}", puzzle, step);
+  std::array<std::uint32_t, 4> words{};
+  crypto_generichash(reinterpret_cast<unsigned char*>(words.data()), sizeof words,
+                     reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+                     reinterpret_cast<const unsigned char*>(key.data()), key.size());
+  return words;
+}
+
+bool exceeds(const Document& document, const Limits& limits) {
+  std::uint64_t bytes = 0;
+  for (const FieldArray& array : arrays_of(document.fields())) bytes += array.bytes().size();
+  return bytes > mebibytes(limits.file_mib);
+}
+
+Document compute_answer(const Document& input, const Limits& limits) {
+  const PuzzleEntry& puzzle = *input.puzzle;
+  const auto solve = [&](const EngineEntry* engine) {
+    return Solver(*engine, input).solve().output;
+  };
+  const EngineEntry* const on_host = engine_variant(puzzle, "tbb");
+  const EngineEntry* const on_device = engine_variant(puzzle, "opencl");
+  if (puzzle.reference_seconds(input.body) <= limits.reference_seconds || on_host == nullptr ||
+      on_device == nullptr)
+    return solve(engine_variant(puzzle, "ref"));
+
+  Document answer = solve(on_host);
+  if (const Check check = check_output(input, answer, solve(on_device), true); !check.passed())
+    fail(ErrorKind::mismatch, "{} and {} disagree: {}", on_host->name, on_device->name,
+         check.report());
+  return answer;
+}
+
+void store_answer(const Question& question, const Limits& limits, const fs::path& path) {
+  const Supervised run = supervise(
+      [&](const Post& /*post*/) {
+        const Document answer = compute_answer(question.input, limits);
+        if (exceeds(answer, limits)) fail(ErrorKind::memory, "the answer is too large");
+        replace_file(path, [&](File& file) { write_document(file, answer); });
+      },
+      answer_seconds);
+  if (!run.failure) return;
+  fail(run.failure->kind(), "there is no expected answer for {} at n = {} with seed {}: {}",
+       question.input.puzzle->name, question.input.scale, question.seed, run.failure->what());
+}
+
+std::optional<Question> make_question(const Plan& plan, const PuzzleEntry& puzzle,
+                                      std::uint32_t step) {
+  const std::array<std::uint32_t, 4> words = secret_words(plan.store, puzzle.name, step);
+  std::optional<Document> input =
+      ladder_input(puzzle, std::max(step, 1U), words[0] * 0x1p-32, words[1]);
+  if (!input || exceeds(*input, plan.config.limits)) return std::nullopt;
+  File file = File::in_memory("the input");
+  write_document(file, *input);
+  file.seek(0);
+  Question question{words[1], std::move(*input), file.read_rest(unlimited)};
+  if (puzzle.sample_is_complete) return question;
+
+  const fs::path folder = plan.store.vault() / "answers" / slug(puzzle.name);
+  const fs::path path = folder / fmt::format("{}-n{}.out", step, question.input.scale);
+  if (!exists(path)) {
+    const Lock lock(folder / "lock");
+    if (!exists(path)) store_answer(question, plan.config.limits, path);
+  }
+  File answer = File::open(path);
+  question.expected_bytes = file_size(path);
+  question.expected = read_document(answer, Role::output);
+  return question;
+}
+
+}  // namespace
+
+std::optional<std::string> Question::fault_in(std::string_view bytes) const {
+  File output = File::in_memory("the output");
+  output.write(bytes);
+  output.seek(0);
+  std::optional<Document> got;
+  try {
+    got = read_document(output, Role::output);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::input && error.kind() != ErrorKind::memory) throw;
+    return error.what();
+  }
+  const Check check =
+      expected ? check_output(input, *expected, *got, true) : check_sample(input, *got);
+  return check.passed() ? std::nullopt : std::optional(check.report());
+}
+
+std::optional<Question> pose(const Plan& plan, const PuzzleEntry& puzzle, std::uint32_t step) {
+  try {
+    return make_question(plan, puzzle, step);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::memory && error.kind() != ErrorKind::device_memory) throw;
+    return std::nullopt;
+  }
+}
+
+}  // namespace puzzler::grade

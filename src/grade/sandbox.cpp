@@ -1,0 +1,287 @@
+#include "grade/sandbox.hpp"
+
+#include <link.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/installation.hpp"
+#include "core/machine.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+
+namespace puzzler::grade {
+namespace {
+
+/// Root is exempt from the limit on processes and owns the system's files, so code runs as this.
+constexpr uid_t nobody = 65534;
+/// The kernel's limit counts threads, and is there to outrun a fork bomb.
+constexpr int threads_per_process = 16;
+constexpr const char* engines_library = "libpuzzler_engines.so";
+
+void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
+/// Shows `path`, read-only, at `inside`. Folders that bubblewrap makes unasked are closed to
+/// `nobody`.
+void show(Words& mounts, const fs::path& path, const fs::path& inside) {
+  fs::path folder = "/";
+  for (const fs::path& part : inside.parent_path().relative_path())
+    append(mounts, {"--dir", folder /= part});
+  append(mounts, {"--ro-bind", path, inside});
+}
+
+bool is_within(const fs::path& path, const Words& folders) {
+  return std::any_of(folders.begin(), folders.end(), [&](const std::string& folder) {
+    return weakly_canonical(path).string().starts_with(weakly_canonical(fs::path(folder)).string() +
+                                                       "/");
+  });
+}
+
+Words loaded_libraries() {
+  Words paths;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* into) {
+        if (fs::path(library->dlpi_name).has_parent_path())
+          static_cast<Words*>(into)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
+/// The plugins that define the puzzles being graded. Submitted code can read them.
+Words defining_plugins(const Config& config) {
+  std::set<std::string> plugins;
+  for (const PuzzleRules& rules : config.puzzles) plugins.insert(find_puzzle(rules.name).plugin);
+  plugins.erase("");
+  for (const EngineEntry* engine : all_engines()) {
+    if (!plugins.contains(engine->plugin) || engine->name.ends_with(".ref")) continue;
+    fail(ErrorKind::usage,
+         "{} defines a puzzle, so submissions can read it, but it also holds the engine {}; "
+         "move engines to a second plugin",
+         shell_word(engine->plugin), engine->name);
+  }
+  return {plugins.begin(), plugins.end()};
+}
+
+Words device_files() {
+  Words files;
+  for (const fs::directory_entry& entry : fs::directory_iterator("/dev")) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with("nvidia") || name == "dri" || name == "kfd" || name == "dxg")
+      files.push_back(entry.path());
+  }
+  return files;
+}
+
+/// Some GPUs' files are open only to a group.
+std::string device_groups() {
+  std::set<std::string> groups{std::to_string(nobody)};
+  for (const char* path : {"/dev/kfd", "/dev/dri/renderD128"}) {
+    if (struct stat status{}; stat(path, &status) == 0 && status.st_gid != 0)
+      groups.insert(std::to_string(status.st_gid));
+  }
+  return join({groups.begin(), groups.end()}, ",");
+}
+
+Words build_files() {
+  const fs::path prefix = prefix_folder();
+  Words mounts;
+  const auto add = [&](const fs::path& path) {
+    show(mounts, path, "/puzzler" / path.lexically_relative(prefix));
+  };
+  add(prefix / "include/puzzler");
+  add(prefix / "lib/pkgconfig/puzzler.pc");
+  add(prefix / "lib/cmake/puzzler");
+  // One by one, since in a checkout the engines' source is beside them.
+  for (const PuzzleEntry* puzzle : all_puzzles()) {
+    if (puzzle->plugin.empty()) add(data_folder() / "puzzles" / puzzle->name / "puzzle.hpp");
+  }
+  return mounts;
+}
+
+}  // namespace
+
+fs::path runner_program() { return prefix_folder() / "lib/puzzler/runner"; }
+
+Sandbox::Sandbox(const Plan& plan) : plan_(plan), definitions_(defining_plugins(plan.config)) {
+  show_system();
+  show_puzzler();
+}
+
+void Sandbox::show_system() {
+  exposed_ = {"/usr",
+              "/sys",
+              "/etc/alternatives",
+              "/etc/ld.so.cache",
+              "/etc/ld.so.conf",
+              "/etc/ld.so.conf.d",
+              "/opt/rocm",
+              "/opt/intel"};
+  append(exposed_, plan_.config.expose);
+  for (const fs::path path : {"/bin", "/sbin", "/lib", "/lib64"}) {
+    if (is_symlink(path)) {
+      append(mounts_, {"--symlink", read_symlink(path), path});
+    } else {
+      exposed_.push_back(path);
+    }
+  }
+  for (const fs::path path : exposed_) {
+    if (exists(path)) show(mounts_, path, path);
+  }
+
+  // Whatever of ours lies within those is covered up again.
+  Words hidden = plan_.hidden;
+  append(hidden, plan_.plugins);
+  append(hidden, {plan_.store.folder(), variable("HOME")});
+  if (data_folder() == prefix_folder()) hidden.push_back(prefix_folder());
+  for (const fs::path& prefix : {prefix_folder(), fs::path("/usr"), fs::path("/usr/local")})
+    hidden.push_back(prefix / "lib" / engines_library);
+  std::sort(hidden.begin(), hidden.end());
+  Words covered;
+  for (const fs::path path : hidden) {
+    if (!exists(path) || !is_within(path, exposed_) || is_within(path, covered)) continue;
+    covered.push_back(canonical(path));
+    append(mounts_, is_directory(path)
+                        ? Words{"--tmpfs", covered.back(), "--remount-ro", covered.back()}
+                        : Words{"--ro-bind", "/dev/null", covered.back()});
+  }
+}
+
+void Sandbox::show_puzzler() {
+  show(mounts_, runner_program(), "/puzzler/lib/puzzler/runner");
+  for (const fs::path library : loaded_libraries()) {
+    const std::string name = library.filename();
+    if (name == engines_library ||
+        std::count(plan_.plugins.begin(), plan_.plugins.end(), library) > 0)
+      continue;
+    if (name.starts_with("libpuzzler") || !is_within(library, exposed_))
+      show(mounts_, library, "/puzzler/lib/" + name);
+  }
+  const Words inside = definitions();
+  for (std::size_t i = 0; i < inside.size(); ++i) show(mounts_, definitions_[i], inside[i]);
+}
+
+std::string Sandbox::runner() const {
+  return plan_.confined ? "/puzzler/lib/puzzler/runner" : runner_program();
+}
+
+Words Sandbox::definitions() const {
+  Words paths = definitions_;
+  for (std::size_t i = 0; plan_.confined && i < paths.size(); ++i)
+    paths[i] = fmt::format("/puzzler/puzzle{}.so", i);
+  return paths;
+}
+
+void Sandbox::furnish(const fs::path& cell) const {
+  for (const char* folder : {"work", "cache"}) create_directories(cell / folder);
+  if (plan_.confined && geteuid() == 0)
+    output_of({{"chown", "-hR", fmt::format("{0}:{0}", nobody), cell / "work", cell / "cache"}},
+              600);
+}
+
+Words Sandbox::environment(const fs::path& cell, const DeviceAccess* device) const {
+  const std::string cache = plan_.confined ? "/cache" : cell / "cache";
+  const std::string prefix = plan_.confined ? "/puzzler" : prefix_folder();
+  Words libraries{prefix + "/lib"};
+  const std::string inherited = variable("LD_LIBRARY_PATH");  // In containers, it finds the driver.
+  for (const std::string_view folder : split(inherited, ':')) {
+    if (!folder.empty() && (!plan_.confined || is_within(folder, exposed_)))
+      libraries.emplace_back(folder);
+  }
+  Words variables{"PATH=/usr/local/bin:/usr/bin:/bin",
+                  "LANG=C.UTF-8",
+                  "HOME=" + cache,
+                  "LD_LIBRARY_PATH=" + join(libraries, ":"),
+                  "PKG_CONFIG_PATH=" + prefix + "/lib/pkgconfig",
+                  "CMAKE_PREFIX_PATH=" + prefix,
+                  "PUZZLER_THREADS=" + plan_.threads};
+  if (device == nullptr) return variables;
+  append(variables, device->environment);
+  variables.push_back("OCL_ICD_VENDORS=" +
+                      (plan_.confined ? "/etc/OpenCL/vendors" : device->icd_file));
+  return variables;
+}
+
+Invocation Sandbox::invoke(const fs::path& cell, const Words& command,
+                           const DeviceAccess* device) const {
+  const std::string disk = std::to_string(mebibytes(limits().disk_mib));
+  Words words;
+  if (plan_.confined) {
+    words = {"bwrap",
+             "--unshare-net",
+             "--unshare-pid",
+             "--unshare-ipc",
+             "--unshare-uts",
+             "--unshare-cgroup-try",
+             "--hostname",
+             "sandbox",
+             "--die-with-parent",
+             "--new-session",
+             "--cap-drop",
+             "ALL",
+             "--proc",
+             "/proc",
+             "--dev",
+             "/dev",
+             "--perms",
+             "1777",
+             "--size",
+             disk,
+             "--tmpfs",
+             "/tmp",
+             "--perms",
+             "1777",
+             "--size",
+             disk,
+             "--tmpfs",
+             "/dev/shm",
+             "--bind",
+             cell / "work",
+             "/work",
+             "--bind",
+             cell / "cache",
+             "/cache",
+             "--chdir",
+             "/work"};
+    append(words, mounts_);
+    if (device == nullptr) {
+      append(words, build_files());
+    } else {
+      show(words, device->icd_file, "/etc/OpenCL/vendors/device.icd");
+      for (const std::string& file : device_files()) append(words, {"--dev-bind", file, file});
+    }
+    append(words, {"--remount-ro", "/dev", "--remount-ro", "/"});
+    append(words, geteuid() != 0
+                      ? Words{"--unshare-user", "--disable-userns", "--"}
+                      : Words{"--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--", "setpriv",
+                              "--inh-caps=-all", fmt::format("--reuid={}", nobody),
+                              fmt::format("--regid={}", nobody), "--groups=" + device_groups()});
+    append(words, {"prlimit",
+                   fmt::format("--nproc={:.0f}", threads_per_process * limits().processes), "--"});
+  }
+  append(words, {"prlimit", "--core=0", "--fsize=" + disk, "--"});
+  append(words, command);
+  return {words, environment(cell, device), cell / "work"};
+}
+
+void Sandbox::require_working(const fs::path& cell) const {
+  try {
+    output_of(invoke(cell, {runner(), "ready"}, nullptr), 60);
+  } catch (const Error& error) {
+    if (!plan_.confined) throw;
+    fail(ErrorKind::device,
+         "submissions cannot be confined here, so none was run: {}\n"
+         "Install bubblewrap 0.8 or later, and allow user namespaces or run as root; "
+         "docs/sandbox.md says how. "
+         "--no-sandbox runs submissions unconfined, as you.",
+         error.what());
+  }
+}
+
+}  // namespace puzzler::grade

@@ -1,0 +1,48 @@
+// What submitted code can see. docs/sandbox.md says what that does and does not stop.
+#pragma once
+
+#include "grade/plan.hpp"
+
+namespace puzzler::grade {
+
+/// How a program is shown one device, as platform 0.
+struct DeviceAccess {
+  std::string icd_file;
+  Words environment;
+};
+
+class Sandbox {
+ public:
+  explicit Sandbox(const Plan& plan);
+
+  /// Makes the folders of a cell, and gives them and their contents to the user that code runs as.
+  void furnish(const fs::path& cell) const;
+
+  /// Runs `command` in the cell's work folder. Without a device, it has what a build needs instead.
+  [[nodiscard]] Invocation invoke(const fs::path& cell, const Words& command,
+                                  const DeviceAccess* device) const;
+
+  /// Paths as they are inside: the program that hosts engines, and the plugins that define puzzles.
+  [[nodiscard]] std::string runner() const;
+  [[nodiscard]] Words definitions() const;
+
+  [[nodiscard]] const Limits& limits() const { return plan_.config.limits; }
+
+  /// Throws, with advice, unless a program can be run in it.
+  void require_working(const fs::path& cell) const;
+
+ private:
+  void show_system();
+  void show_puzzler();
+  [[nodiscard]] Words environment(const fs::path& cell, const DeviceAccess* device) const;
+
+  const Plan& plan_;
+  Words exposed_;
+  Words definitions_;
+  Words mounts_;
+};
+
+/// The runner, as it is outside.
+fs::path runner_program();
+
+}  // namespace puzzler::grade

@@ -1,0 +1,41 @@
+// A process that is held to the limits on memory, processes, disk and printing. Control groups may
+// not be ours to use, and a GPU driver reserves too many addresses for a limit on those, so it is
+// watched instead.
+#pragma once
+
+#include "grade/config.hpp"
+#include "grade/store.hpp"
+
+namespace puzzler::grade {
+
+/// What the files under `folder` take up. It stops counting once that is over `enough`.
+std::uint64_t disk_use(const fs::path& folder, std::uint64_t enough);
+
+class Watched {
+ public:
+  /// `folder` is where it may write; "" if nowhere.
+  Watched(const Invocation& invocation, const Limits& limits, fs::path folder);
+
+  /// As Process::run_until; but it also stops, `satisfied`, at a breach.
+  Process::Stop run_until(double deadline, const std::function<bool()>& satisfied = {});
+
+  /// The limit that it broke, to follow "it"; or "".
+  [[nodiscard]] const std::string& breach() const { return breach_; }
+  /// How it ended, to follow "it".
+  [[nodiscard]] std::string ending() const;
+
+  Process process;
+  /// When run_until last stopped waiting, before any checks that followed.
+  double stopped_seconds = 0;
+
+ private:
+  std::string find_breach(bool thorough);
+
+  const Limits& limits_;
+  fs::path folder_;
+  std::string breach_;
+  double next_census_;
+  double next_weighing_;
+};
+
+}  // namespace puzzler::grade
