@@ -1,0 +1,16 @@
+// The size of a work-group.
+#pragma once
+
+#include <algorithm>
+
+#include "puzzler/opencl.hpp"
+
+namespace puzzler {
+
+/// As many items as are wanted on this type of device, or as many as the kernel may have.
+inline std::uint64_t group_size(const Device& device, Name kernel, std::uint64_t on_gpu,
+                                std::uint64_t on_cpu) {
+  return std::min(device.info().is_gpu ? on_gpu : on_cpu, device.max_group_size(kernel));
+}
+
+}  // namespace puzzler
