@@ -8,18 +8,26 @@
 #include "puzzles/hold_time/puzzle.hpp"
 #include "puzzles/integral/puzzle.hpp"
 #include "puzzles/ising/puzzle.hpp"
+#include "puzzles/ising_spin/puzzle.hpp"
+#include "puzzles/julia/puzzle.hpp"
+#include "puzzles/logic_sim/puzzle.hpp"
+#include "puzzles/random_walk/puzzle.hpp"
 #include "puzzles/rank/puzzle.hpp"
 
 namespace puzzler::bench {
 namespace {
+
+template <class Input>
+Input generated(const char* puzzle, std::uint32_t n) {
+  return std::any_cast<Input>(generate_input(find_puzzle(puzzle), n, 1).body);
+}
 
 std::any noise(double variance, std::uint32_t w, std::uint32_t h, Random& random) {
   return gaussian_blur::Input{variance, w, h, random_bytes(std::size_t{w} * h, random)};
 }
 
 std::any dense_heat(Random& random) {
-  auto input =
-      std::any_cast<heat_world::Input>(generate_input(find_puzzle("heat_world"), 4096, 1).body);
+  auto input = generated<heat_world::Input>("heat_world", 4096);
   for (float& heat : input.heat) heat = static_cast<float>(2 * random.real() - 1);
   return input;
 }
@@ -48,8 +56,7 @@ std::any chain(Random& random) {
 }
 
 std::any scattered_delays(Random& random) {
-  auto input =
-      std::any_cast<hold_time::Input>(generate_input(find_puzzle("hold_time"), 10000000, 1).body);
+  auto input = generated<hold_time::Input>("hold_time", 10000000);
   for (std::size_t i = 0; i < input.elements.size(); ++i) {
     input.elements.items[input.elements.offsets[i]] = 1000000 + random.next() % 1000000;
   }
@@ -58,7 +65,7 @@ std::any scattered_delays(Random& random) {
 
 /// Targets fall off as a power, so that a few vertices have much of the graph linking to them.
 std::any hubs(Random& random) {
-  auto input = std::any_cast<rank::Input>(generate_input(find_puzzle("rank"), 1000000, 1).body);
+  auto input = generated<rank::Input>("rank", 1000000);
   for (std::uint32_t& target : input.links.items)
     target = static_cast<std::uint32_t>(std::pow(1e6, random.real())) - 1;
   input.epsilon = 1e-6F;
@@ -68,6 +75,44 @@ std::any hubs(Random& random) {
 /// So steep that the rounding of y matters, and every point must be visited.
 std::any sharp_peak(Random& /*random*/) {
   return integral::Input{1000, {0, 0, 0}, {90, 80, 1, 1, 90, 80, 80, 1, 90}, {1, 1, 1}};
+}
+
+std::any many_small_runs(Random& /*random*/) {
+  auto input = generated<ising_spin::Input>("ising_spin", 64);
+  input.runs = 10000;
+  return input;
+}
+
+template <std::uint32_t N, std::uint32_t Ticks>
+std::any clocked(Random& /*random*/) {
+  auto input = generated<logic_sim::Input>("logic_sim", N);
+  input.ticks = Ticks;
+  return input;
+}
+
+std::any gate_chain(Random& random) {
+  auto input = generated<logic_sim::Input>("logic_sim", 3000);
+  input.left.resize(200000);
+  input.right.resize(200000);
+  for (std::int32_t gate = 0; gate < 200000; ++gate) {
+    input.left[gate] = 2999 + gate;
+    input.right[gate] = static_cast<std::int32_t>(random.next() % 3000);
+  }
+  for (std::int32_t& feed : input.feeds) feed = static_cast<std::int32_t>(random.next() % 203000);
+  return input;
+}
+
+/// Degrees from 1 to 63. Half of the edges lead to ten vertices.
+template <std::uint32_t N>
+std::any hot_vertices(Random& random) {
+  random_walk::Input input{random.next(), 30000, 30000, {}, {}, List<std::uint32_t>(N, 0)};
+  for (std::uint32_t i = 0; i < N; ++i) {
+    input.labels.push_back(i);
+    for (std::uint32_t left = 1 + random.next() % 63; left > 0; --left)
+      input.targets.items.push_back(random.next() % (left % 2 == 0 ? 10 : N));
+    input.targets.end_list();
+  }
+  return input;
 }
 
 struct Case {
@@ -105,6 +150,16 @@ const std::vector<Case> cases{
      [](Random& r) {
        return std::any(ising::Input{1000, r.next(), 4000000000});
      }},
+    {"ising_spin", "n = 64, with 10000 runs", many_small_runs},
+    {"julia", "8000 x 5333, parabolic c = -0.75",
+     [](Random& /*r*/) {
+       return std::any(julia::Input{8000, 5333, -0.75F, 0, 8000});
+     }},
+    {"logic_sim", "n = 3000, 2^32 - 1 ticks", clocked<3000, UINT32_MAX>},
+    {"logic_sim", "n = 10^6, 1000 ticks", clocked<1000000, 1000>},
+    {"logic_sim", "n = 3000, a chain of 200000 gates", gate_chain},
+    {"random_walk", "30000 uneven vertices, ten hot", hot_vertices<30000>},
+    {"random_walk", "10^6 uneven vertices, ten hot", hot_vertices<1000000>},
     {"rank", "n = 10^6, with hubs", hubs},
 };
 

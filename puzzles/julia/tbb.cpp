@@ -1,4 +1,4 @@
-// The CPU engine steps two vectors of pixels at once, which hides their latency, and gives up on a
+// The CPU engine steps four vectors of pixels at once, which hides their latency, and gives up on a
 // pixel as soon as it can be shown never to escape (trap.hpp).
 #include <array>
 
@@ -19,7 +19,7 @@ using Reals = hn::CappedTag<float, 16>;
 using Counts = hn::RebindToSigned<Reals>;
 using Real = hn::Vec<Reals>;
 
-constexpr std::size_t vectors = 2;
+constexpr std::size_t vectors = 4;
 constexpr std::size_t most_at_once = vectors * hn::MaxLanes(Reals());
 
 /// A vector of pixels. One that has escaped goes on being stepped, but is no longer counted.
@@ -61,7 +61,12 @@ HWY_INLINE void settle(const Input& input, const Trap& trap, std::array<Orbits, 
     for (std::uint32_t k = 0; k < block_steps; ++k) {
       for (Orbits& orbits : all) orbits.step(c_re, c_im);
     }
-    if (hn::AllFalse(Reals(), hn::Or(all[0].try_to_catch(trap), all[1].try_to_catch(trap)))) return;
+    if (hn::AllFalse(Reals(), hn::Or(hn::Or(all[0].is_inside, all[1].is_inside),
+                                     hn::Or(all[2].is_inside, all[3].is_inside))))
+      return;
+    auto undecided = hn::FirstN(Reals(), 0);
+    for (Orbits& orbits : all) undecided = hn::Or(undecided, orbits.try_to_catch(trap));
+    if (hn::AllFalse(Reals(), undecided)) return;
     if ((block & (block - 1)) != 0) continue;
     for (Orbits& orbits : all) {
       orbits.saved_a = orbits.a;
@@ -101,8 +106,10 @@ void draw(const Input& input, const Trap& trap, std::uint64_t first, std::uint64
       return hn::Sub(hn::Mul(hn::LoadU(Reals(), index), hn::Set(Reals(), step)),
                      hn::Set(Reals(), 1.5F));
     };
-    std::array<Orbits, vectors> all{{{start(xs.data(), across), start(ys.data(), down)},
-                                     {start(&xs[lanes], across), start(&ys[lanes], down)}}};
+    const auto begin = [&](std::size_t v) HWY_ATTR {
+      return Orbits{start(&xs[v * lanes], across), start(&ys[v * lanes], down)};
+    };
+    std::array<Orbits, vectors> all{begin(0), begin(1), begin(2), begin(3)};
     settle(input, trap, all);
 
     std::array<std::uint8_t, most_at_once> last;

@@ -40,10 +40,10 @@ Schedule cheapest_schedule(const Costs& costs, std::uint32_t ticks) {
   return best;
 }
 
-Output simulate(const Input& input, BackEnd& back_end) {
+Output simulate(const Input& input, std::size_t most_terms, BackEnd& back_end) {
   Output output{input.start};
   if (input.ticks == 0) return output;
-  const Network whole = flatten(input);
+  const Network whole = flatten(input, most_terms);
   const bool prunes = input.ticks >= least_ticks_to_prune;
   // The registers that are pruned go stale, but nothing of that is left after the last few ticks.
   if (prunes)

@@ -37,6 +37,7 @@ class BackEnd {
   virtual State advance(const Network& network, const Schedule& schedule, State state) = 0;
 };
 
-Output simulate(const Input& input, BackEnd& back_end);
+/// `most_terms` is for flatten().
+Output simulate(const Input& input, std::size_t most_terms, BackEnd& back_end);
 
 }  // namespace puzzler::logic_sim

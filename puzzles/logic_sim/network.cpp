@@ -1,76 +1,92 @@
 #include "puzzles/logic_sim/network.hpp"
 
 #include <algorithm>
-#include <array>
+
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "puzzles/shared/radix_sort.hpp"
 
 namespace puzzler::logic_sim {
 namespace {
 
-/// A gate that sums more than this keeps a slot, so that no circuit grows by more than a fixed
-/// factor.
-constexpr std::size_t most_terms = 15;
-constexpr std::uint32_t unknown = UINT32_MAX;
-
 /// Works out which slots each signal is the sum of, for only the gates that a register needs.
 class Flattener {
  public:
-  explicit Flattener(const Input& input)
-      : input_(input), registers_(input.feeds.size()), sum_of_(input.left.size(), unknown) {
+  Flattener(const Input& input, std::size_t most_terms)
+      : most_terms_(most_terms),
+        registers_(input.feeds.size()),
+        signals_(registers_ + input.left.size()),
+        terms_(2 * registers_ + room) {
     for (std::uint32_t i = 0; i < registers_; ++i) {
-      sums_.items.push_back(i);
-      sums_.end_list();
+      terms_[used_] = i;
+      signals_[i] = keep(1);
     }
+    for (std::size_t gate = 0; gate < input.left.size(); ++gate)
+      signals_[registers_ + gate] =
+          unknown | std::uint64_t{1} * input.left[gate] << 32 | input.right[gate];
   }
 
   std::span<const std::uint32_t> terms(std::uint32_t signal) {
-    if (!is_known(signal)) stack_.push_back(signal - registers_);
+    if (signals_[signal] >= unknown) stack_.push_back(signal);
     while (!stack_.empty()) {
-      const std::uint32_t left = input_.left[stack_.back()];
-      const std::uint32_t right = input_.right[stack_.back()];
-      if (!is_known(left) || !is_known(right)) {
-        stack_.push_back((is_known(left) ? right : left) - registers_);
+      std::uint64_t& gate = signals_[stack_.back()];
+      const auto left = static_cast<std::uint32_t>((gate ^ unknown) >> 32);
+      const auto right = static_cast<std::uint32_t>(gate);
+      if ((signals_[left] | signals_[right]) >= unknown) {
+        stack_.push_back(signals_[left] >= unknown ? left : right);
       } else {
-        sum_of_[stack_.back()] = add(known_terms(left), known_terms(right));
+        gate = add(signals_[left], signals_[right]);
         stack_.pop_back();
       }
     }
-    return known_terms(signal);
+    return {&terms_[signals_[signal] / room], signals_[signal] % room};
   }
 
   /// The rows of the gates that kept a slot, each after those that it reads.
   Lists gates;
 
  private:
-  [[nodiscard]] bool is_known(std::uint32_t signal) const {
-    return signal < registers_ || sum_of_[signal - registers_] != unknown;
-  }
-  [[nodiscard]] std::span<const std::uint32_t> known_terms(std::uint32_t signal) const {
-    return sums_[signal < registers_ ? signal : sum_of_[signal - registers_]];
+  static constexpr std::uint64_t unknown = std::uint64_t{1} << 63;
+  static constexpr std::uint64_t room = 2 * max_terms + 2;
+  static constexpr std::uint32_t end_mark = UINT32_MAX;
+
+  /// Ends the sum that has been written at `used_`.
+  std::uint64_t keep(std::size_t count) {
+    terms_[used_ + count] = end_mark;
+    return std::exchange(used_, used_ + count + 1) * room + count;
   }
 
-  std::uint32_t add(std::span<const std::uint32_t> a, std::span<const std::uint32_t> b) {
-    std::array<std::uint32_t, 2 * most_terms> sum;
-    const std::span terms(sum.begin(), std::set_symmetric_difference(a.begin(), a.end(), b.begin(),
-                                                                     b.end(), sum.begin()));
-    if (terms.size() <= most_terms) {
-      for (const std::uint32_t term : terms) sums_.items.push_back(term);
-    } else {
-      sums_.items.push_back(registers_ + gates.size());
-      gates.items.insert(gates.items.end(), terms.begin(), terms.end());
-      gates.end_list();
+  std::uint64_t add(std::uint64_t first, std::uint64_t second) {
+    if (used_ + room > terms_.size()) terms_.resize(2 * terms_.size());
+    std::uint32_t* const sum = &terms_[used_];
+    std::size_t count = 0;
+    // A merge without branches, in which a slot that is in both cancels.
+    for (const std::uint32_t *a = &terms_[first / room], *b = &terms_[second / room];
+         (*a & *b) != end_mark;) {
+      const std::uint32_t x = *a;
+      const std::uint32_t y = *b;
+      sum[count] = std::min(x, y);
+      count += x != y ? 1 : 0;
+      a += x <= y ? 1 : 0;
+      b += y <= x ? 1 : 0;
     }
-    sums_.end_list();
-    return sums_.size() - 1;
+    if (count <= most_terms_) return keep(count);
+    gates.items.insert(gates.items.end(), sum, sum + count);
+    *sum = registers_ + gates.size();
+    gates.end_list();
+    return keep(1);
   }
 
-  const Input& input_;
+  std::size_t most_terms_;
   std::uint32_t registers_;
-  Lists sums_;
-  List<std::uint32_t> sum_of_;
+  /// A gate's two operands while it is `unknown`; then, its place in `terms_` times `room`, plus
+  /// its length.
+  List<std::uint64_t> signals_;
+  /// Each sum is in ascending order, and ends with a mark.
+  List<std::uint32_t> terms_;
+  std::size_t used_ = 0;
   List<std::uint32_t> stack_;
 };
 
@@ -97,8 +113,8 @@ Network select(const Lists& rows, const List<std::uint32_t>& order, const auto& 
 
 }  // namespace
 
-Network flatten(const Input& input) {
-  Flattener flattener(input);
+Network flatten(const Input& input, std::size_t most_terms) {
+  Flattener flattener(input, most_terms);
   Lists rows;
   const auto append = [&](std::span<const std::uint32_t> row) {
     for (const std::uint32_t term : row) rows.items.push_back(term);
@@ -117,7 +133,7 @@ Network flatten(const Input& input) {
 
   List<std::uint32_t> order(rows.size());
   std::iota(order.begin(), order.end(), 0);
-  constexpr unsigned length_bits = std::bit_width(2 * most_terms);
+  constexpr unsigned length_bits = std::bit_width(2 * max_terms);
   radix_sort(order, length_bits + std::bit_width(deepest), [&](std::uint32_t slot) {
     return std::uint64_t{levels[slot]} << length_bits | rows[slot].size();
   });

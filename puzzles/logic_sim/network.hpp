@@ -23,7 +23,11 @@ struct Network {
   [[nodiscard]] std::size_t levels() const { return level_bounds.size() - 1; }
 };
 
-Network flatten(const Input& input);
+inline constexpr std::size_t max_terms = 15;
+
+/// A gate that sums more than `most_terms` slots keeps one of its own, so that no circuit grows by
+/// more than a fixed factor. Fewer terms mean less work, but more levels.
+Network flatten(const Input& input, std::size_t most_terms);
 
 /// Only the registers that have any effect `ticks` ticks later. They read no others.
 Network prune(const Network& network, std::uint32_t ticks);

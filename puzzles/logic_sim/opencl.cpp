@@ -163,7 +163,7 @@ class OnDevice : public BackEnd {
 
 Output solve(const Input& input, Device& device) {
   OnDevice back_end(device);
-  return simulate(input, back_end);
+  return simulate(input, max_terms, back_end);  // Each level is a launch.
 }
 
 const Engine engine("logic_sim.opencl", "squares the circuit's matrix over GF(2)", "logic_sim.cl",

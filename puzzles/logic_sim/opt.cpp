@@ -10,13 +10,16 @@ namespace {
 
 Forecast forecast(const Input& input) {
   const auto registers = static_cast<double>(input.feeds.size());
-  const double reading = 1e-8 * (registers + static_cast<double>(input.left.size()));
+  const double signals = registers + static_cast<double>(input.left.size());
   // Beyond this the engines square their matrix, and more ticks cost next to nothing.
-  const double ticks = std::min<double>(input.ticks, registers * registers / 100);
-  const double work = registers * registers * std::sqrt(ticks);
-  return {.tbb_seconds = reading + 5e-12 * work,
-          .opencl_cpu_seconds = 1e-3 + reading + 3e-11 * work,
-          .opencl_gpu_seconds = 5e-4 + reading + 1e-13 * work};
+  const double dense =
+      registers * registers * std::sqrt(std::min<double>(input.ticks, registers * registers / 100));
+  const auto best = [&](double dense_seconds, double tick_seconds) {
+    return std::min(dense_seconds * dense, tick_seconds * input.ticks);
+  };
+  return {.tbb_seconds = 1e-7 * signals + best(2e-11, 1e-9 * signals),
+          .opencl_cpu_seconds = 2e-3 + 1e-7 * signals + best(2e-10, 5e-9 * signals),
+          .opencl_gpu_seconds = 5e-4 + 3e-8 * signals + best(3e-13, 2e-5 + 1e-11 * signals)};
 }
 
 const Engine engine("logic_sim.opt", "whichever of .tbb and .opencl will finish first", forecast);

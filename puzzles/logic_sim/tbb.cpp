@@ -75,7 +75,7 @@ class Host : public BackEnd {
 
 Output solve(const Input& input) {
   Host host;
-  return simulate(input, host);
+  return simulate(input, 4, host);
 }
 
 const Engine engine("logic_sim.tbb",

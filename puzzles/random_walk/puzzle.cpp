@@ -53,7 +53,7 @@ const Puzzle<Input, Output> puzzle({
     .reference = plain::solve,
     .reference_seconds =
         [](const Input& input) {
-          return (input.targets.items.size() < 4000000 ? 1.5e-8 : 6e-8) * input.walks * input.steps;
+          return (input.targets.items.size() < 250000 ? 1e-8 : 8e-8) * input.walks * input.steps;
         },
     .check_shape =
         [](const Input& input, const Output& output, Check& check) {

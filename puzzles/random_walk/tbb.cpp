@@ -114,8 +114,8 @@ Output solve(const Input& input) {
       visits[worker].resize(n, 0);
       for (std::uint64_t at = 0; (at = next.fetch_add(turn)) < starts.size();)
         HWY_DYNAMIC_DISPATCH(walk)
-        (input, graph, std::span(starts).subspan(at, std::min(turn, starts.size() - at)),
-         visits[worker].data());
+      (input, graph, std::span(starts).subspan(at, std::min(turn, starts.size() - at)),
+       visits[worker].data());
     });
   }
   for_pieces(n, 1 << 14, [&](std::size_t first, std::size_t end) {

@@ -6,6 +6,7 @@
 
 #include "bench/supervisor.hpp"
 #include "core/machine.hpp"
+#include "core/numbers.hpp"
 #include "core/text.hpp"
 #include "ocl/doctor.hpp"
 #include "ocl/selection.hpp"
@@ -32,14 +33,30 @@ Json survey_devices(const std::string& choice) {
                                thread_count() == 1 ? "" : "s")}};
 }
 
-Words icd_files() {
-  const fs::path vendors = ocl::vendors_folder();
-  if (!is_directory(vendors)) return {absolute(vendors)};
-  Words files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(vendors)) {
-    if (entry.path().extension() == ".icd") files.push_back(absolute(entry.path()));
+/// Makes a folder under `parent` for each driver, with an ICD file that names it alone.
+Words folders_of_drivers(const fs::path& parent) {
+  Words folders;
+  const auto next_file = [&] {
+    create_directories(fs::path(folders.emplace_back(parent / std::to_string(folders.size()))));
+    return fs::path(folders.back()) / "device.icd";
+  };
+  // Khronos's loader, which comes with CUDA, takes libraries from this as well.
+  const std::string libraries = variable("OCL_ICD_FILENAMES");
+  for (const std::string_view library : split(libraries, ':')) {
+    if (!library.empty()) replace_file(next_file(), std::string(library) + "\n");
   }
-  return files;
+  const fs::path vendors = ocl::vendors_folder();
+  if (is_directory(vendors)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(vendors)) {
+      if (entry.path().extension() == ".icd") create_symlink(absolute(entry.path()), next_file());
+    }
+  } else if (vendors.extension() == ".icd") {
+    create_symlink(exists(vendors) ? absolute(vendors) : "/etc/OpenCL/vendors" / vendors,
+                   next_file());
+  } else {
+    replace_file(next_file(), vendors.string() + "\n");
+  }
+  return folders;
 }
 
 /// NVIDIA's driver can hide its other GPUs. Slurm may have hidden some already.
@@ -55,6 +72,7 @@ Machine::Machine(const Plan& plan) : sandbox(plan) {
   std::array<char, 256> node{};
   gethostname(node.data(), node.size() - 1);
   cell_ = plan.store.vault() / "probes" / slug(fmt::format("{}-{}", node.data(), getpid()));
+  remove_tree(cell_);
   sandbox.furnish(cell_);
   sandbox.require_working(cell_);
 
@@ -79,17 +97,20 @@ Machine::~Machine() {
 /// OpenCL does not say which file a platform came from, so each is tried.
 void Machine::find_access(const Json& survey) {
   const std::size_t index = survey["index"];
+  const Words drivers = folders_of_drivers(cell_ / "drivers");
   std::string failures;
   for (const std::size_t inside : {std::size_t{0}, index}) {
-    for (const std::string& file : icd_files()) {
-      access = {file,
+    for (const std::string& folder : drivers) {
+      access = {folder,
                 {fmt::format("PUZZLER_DEVICE=0:{}", inside), "HPCE_SELECT_PLATFORM=0",
                  fmt::format("HPCE_SELECT_DEVICE={}", inside)}};
       if (survey["is_nvidia"]) access.environment.push_back(only_gpu(index));
       try {
         return probe();
       } catch (const Error& error) {
-        failures += fmt::format("\nWith {}, {}", file, error.what());
+        failures +=
+            fmt::format("\nWith {}, {}", trim(File::open(folder + "/device.icd").read_rest(4096)),
+                        error.what());
       }
     }
     if (index == 0) break;
@@ -101,11 +122,15 @@ void Machine::find_access(const Json& survey) {
 }
 
 void Machine::probe() const {
-  try {
-    output_of(sandbox.invoke(cell_, {sandbox.runner(), "probe", device}, &access), probe_seconds);
-  } catch (const Error& error) {
-    fail(ErrorKind::device, "the device failed its test: {}", error.what());
-  }
+  // It prints as soon as it has passed, since a GPU then takes a while to close.
+  Process runner(sandbox.invoke(cell_, {sandbox.runner(), "probe", device}, &access));
+  const Process::Stop stop =
+      runner.run_until(now_seconds() + probe_seconds, [&] { return !runner.output.empty(); });
+  if (stop == Process::Stop::satisfied) return;
+  fail(ErrorKind::device, "the device failed its test: {}",
+       stop == Process::Stop::deadline
+           ? "it hung for " + format_seconds(probe_seconds)
+           : fmt::format("it ended with status {}. {}", runner.status(), trim(runner.log.text())));
 }
 
 }  // namespace puzzler::grade

@@ -203,8 +203,8 @@ Words Sandbox::environment(const fs::path& cell, const DeviceAccess* device) con
                   "PUZZLER_THREADS=" + plan_.threads};
   if (device == nullptr) return variables;
   append(variables, device->environment);
-  variables.push_back("OCL_ICD_VENDORS=" +
-                      (plan_.confined ? "/etc/OpenCL/vendors" : device->icd_file));
+  // Some loaders need the last slash.
+  if (!plan_.confined) variables.push_back("OCL_ICD_VENDORS=" + device->vendors_folder + "/");
   return variables;
 }
 
@@ -253,7 +253,7 @@ Invocation Sandbox::invoke(const fs::path& cell, const Words& command,
     if (device == nullptr) {
       append(words, build_files());
     } else {
-      show(words, device->icd_file, "/etc/OpenCL/vendors/device.icd");
+      show(words, device->vendors_folder + "/device.icd", "/etc/OpenCL/vendors/device.icd");
       for (const std::string& file : device_files()) append(words, {"--dev-bind", file, file});
     }
     append(words, {"--remount-ro", "/dev", "--remount-ro", "/"});

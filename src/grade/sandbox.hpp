@@ -7,7 +7,7 @@ namespace puzzler::grade {
 
 /// How a program is shown one device, as platform 0.
 struct DeviceAccess {
-  std::string icd_file;
+  std::string vendors_folder;  ///< It holds only device.icd.
   Words environment;
 };
 

@@ -94,6 +94,7 @@ void probe(const std::string& wanted) {
   if (hardware.info.name != wanted)
     fail(ErrorKind::device, "the device is {}", quote(hardware.info.name));
   ocl::run_self_test(hardware);
+  results().write("ok\n");
 }
 
 void run(const std::vector<std::string>& words) {
