@@ -166,8 +166,12 @@ void Examiner::extend_baseline(const EngineEntry& engine, std::uint32_t last) co
   const Supervised run = supervise(
       [&](const Post& /*post*/) {
         const Limits generous;
-        const Outcome outcome = climb(plan_, find_puzzle(engine.puzzle_name()),
-                                      *hosted_engine({command}, generous, {}), first, last);
+        const PuzzleEntry& puzzle = find_puzzle(engine.puzzle_name());
+        const std::unique_ptr<Contestant> ours = hosted_engine({command}, generous, {});
+        // `.opt` opens the GPU only when an input is large enough, and that is not to be timed.
+        if (const auto largest = engine.forecast ? pose(plan_, puzzle, last) : std::nullopt)
+          ours->ask(*largest, generous.startup_seconds + plan_.config.budget_seconds);
+        const Outcome outcome = climb(plan_, puzzle, *ours, first, last);
         if (outcome.verdict != "correct")
           log_line(LogLevel::error, "{} is cut short in the plots: {}", engine.name,
                    outcome.message);

@@ -115,10 +115,11 @@ Standings work_out_standings(const Plan& plan) {
 }
 
 std::string_view what_is_timed(std::string_view kind) {
-  return kind == "project" ? "from the first byte of each input to the last byte of its output, in "
-                             "a process that has already opened the device and built its kernels"
-                           : "the whole of each run of bin/execute_puzzle: starting, opening the "
-                             "device, building kernels, reading, solving and writing";
+  return kind == "project"
+             ? "the time from the first byte of each input to the last byte of its output, in "
+               "a process that has already opened the device and built its kernels"
+             : "the whole of each run of bin/execute_puzzle: starting, opening the "
+               "device, building kernels, reading, solving and writing";
 }
 
 }  // namespace puzzler::grade
