@@ -7,6 +7,7 @@
 
 #include "puzzler/opencl.hpp"
 #include "puzzles/decompose/puzzle.hpp"
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::decompose {
@@ -30,10 +31,8 @@ Output solve(const Input& input, Device& device) {
   const auto lower = device.zeroes<std::uint32_t>("multipliers", {panel_words, pitch});
   const auto upper = device.allocate<std::uint32_t>("pivot rows", {panel_words, pitch});
   const auto sums = device.zeroes<std::uint64_t>("sums", pitch);
-  const bool is_gpu = device.info().is_gpu;
-  const std::uint64_t searchers =
-      std::min<std::uint64_t>(is_gpu ? 256 : 1, device.max_group_size("find_pivots"));
-  const std::uint64_t solvers = std::min<std::uint64_t>(64, device.max_group_size("finish_rows"));
+  const std::uint64_t searchers = group_size(device, "find_pivots", 256, 1);
+  const std::uint64_t solvers = group_size(device, "finish_rows", 64);
   const std::uint64_t most = device.max_group_size("update");
   const std::uint64_t across = std::min<std::uint64_t>(16, most);
   const std::uint64_t down = std::min<std::uint64_t>(8, most / across);

@@ -6,6 +6,7 @@
 
 #include "puzzler/opencl.hpp"
 #include "puzzles/edit_distance/band.hpp"
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::edit_distance {
@@ -25,7 +26,7 @@ std::optional<std::int64_t> follow_wavefront(Device& device, const Texts& texts,
                                              std::int64_t limit) {
   const Table table = texts.table;
   if (table.rows() - table.columns() > limit) return std::nullopt;
-  const std::uint64_t group = std::min<std::uint64_t>(256, device.max_group_size("advance_front"));
+  const std::uint64_t group = group_size(device, "advance_front", 256);
   // Each step spoils one diagonal at either end of a window.
   const auto window = static_cast<std::int64_t>(std::max<std::uint64_t>(group, 32));
   const std::int64_t steps = window / 4;
@@ -52,8 +53,8 @@ std::int64_t fill_band(Device& device, const Texts& texts, std::int64_t limit) {
   const Table table = texts.table;
   const std::uint64_t fitting =
       device.info().local_bytes * 7 / 8 / (8 * (table_words_per_item + 2));
-  const std::uint64_t group = std::clamp<std::uint64_t>(
-      fitting, 1, std::min<std::uint64_t>(32, device.max_group_size("fill_tiles")));
+  const std::uint64_t group =
+      std::clamp<std::uint64_t>(fitting, 1, group_size(device, "fill_tiles", 32));
   // A group takes a turn for each item to fill its pipeline. Wide tiles repay that, but make short
   // waves.
   const std::int64_t blocks =

@@ -6,6 +6,7 @@
 #include "puzzler/opencl.hpp"
 #include "puzzles/gaussian_blur/coarse.hpp"
 #include "puzzles/gaussian_blur/weights.hpp"
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/parallel.hpp"
 #include "puzzles/shared/sizes.hpp"
 
@@ -31,7 +32,7 @@ List<float> padded_weights(const std::vector<double>& weights, std::int64_t radi
 
 Range lines_and_runs(Device& device, const char* kernel, std::uint64_t lines,
                      std::uint64_t length) {
-  const std::uint64_t group = std::min<std::uint64_t>(64, device.max_group_size(kernel));
+  const std::uint64_t group = group_size(device, kernel, 64);
   return Range(lines, ceil_div(length, run)).in_groups_of(group, 1);
 }
 

@@ -2,11 +2,11 @@
 // everything it feeds has been visited. That is linear whatever the delays, and takes a GPU less
 // time than the circuit takes to arrive. Narrow levels are run by one group in a loop, so a deep
 // chain needs few launches.
-#include <algorithm>
 #include <array>
 
 #include "puzzler/opencl.hpp"
 #include "puzzles/hold_time/puzzle.hpp"
+#include "puzzles/shared/groups.hpp"
 
 namespace puzzler::hold_time {
 namespace {
@@ -42,8 +42,7 @@ Output solve(const Input& input, Device& device) {
     return progress.download()[0];
   };
 
-  const std::uint64_t group = std::min<std::uint64_t>(device.info().is_gpu ? 256 : 1,
-                                                      device.max_group_size("visit_narrow"));
+  const std::uint64_t group = group_size(device, "visit_narrow", 256, 1);
   Progress now = progress.download()[0];
   for (std::uint32_t visited = 0, aside_done = 0;
        visited < now.queued || aside_done < now.set_aside;) {

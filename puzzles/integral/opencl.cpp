@@ -5,6 +5,7 @@
 
 #include "puzzler/opencl.hpp"
 #include "puzzles/integral/method.hpp"
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::integral {
@@ -32,8 +33,7 @@ void sum_planes(const Input& input, const Nodes& nodes, Device& device, Shard& s
             std::copy(input.matrix.begin(), input.matrix.end(), form.begin()));
   const std::uint64_t rows = nodes[1].places.size();
   const std::uint64_t slices = std::min<std::uint64_t>(ceil_div(rows, 16), 16);
-  const std::uint64_t group =
-      std::min<std::uint64_t>(device.info().is_gpu ? 64 : 8, device.max_group_size("sum_slices"));
+  const std::uint64_t group = group_size(device, "sum_slices", 64, 8);
 
   for (; part; part = shard.next()) {
     const auto sums = device.allocate<Partial>("sums", {slices, part->count});

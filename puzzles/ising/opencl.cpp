@@ -1,9 +1,8 @@
 // The OpenCL engine makes two launches a step and never waits for them. The first counts and flips
 // the last step's clusters, and labels each tile in local memory; the second joins the tiles.
-#include <algorithm>
-
 #include "puzzler/opencl.hpp"
 #include "puzzles/ising/puzzle.hpp"
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::ising {
@@ -18,8 +17,7 @@ Output solve(const Input& input, Device& device) {
   auto last_parents = device.allocate<std::uint32_t>("last step's parents", {n, n});
   const auto components = device.zeroes<std::uint32_t>("components", n);
   const std::uint64_t tiles = ceil_div(n, tile_side);
-  const std::uint64_t group =
-      std::min<std::uint64_t>(device.info().is_gpu ? 256 : 1, device.max_group_size("label_tiles"));
+  const std::uint64_t group = group_size(device, "label_tiles", 256, 1);
   const auto hash = [&](Kind kind, std::uint32_t step) {
     return Hash(input.seed, kind, step).state;
   };

@@ -43,7 +43,8 @@ Trap find_trap(const Input& input) {
     if (left <= longest_cycle && std::norm(z) < std::norm(nearest)) nearest = z;
   }
   const std::complex<float> centre(nearest);
-  for (double radius = 0.5; radius > 0x1p-14; radius *= 0.8) {
+  double radius = 0.5;
+  for (int tries = 0; tries < 40; ++tries, radius *= 0.8) {
     // The margin is for the rounding in the engines' own test.
     if (is_trap(c, centre, radius))
       return {centre.real(), centre.imag(), static_cast<float>(0.999 * radius * radius)};

@@ -5,6 +5,7 @@
 #include "puzzler/opencl.hpp"
 #include "puzzles/mining/earliest.hpp"
 #include "puzzles/mining/sieve.hpp"
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::mining {
@@ -27,8 +28,7 @@ void search(const Input& input, Device& device, Part part, Earliest& earliest) {
   const Sieve sieve = make_sieve(input);
   const std::array key{input.key[0], input.key[1], input.key[2], input.key[3]};
   const std::uint64_t batch = tries_per_batch(input, device.info());
-  const std::uint64_t group =
-      std::min<std::uint64_t>(device.info().is_gpu ? 128 : 8, device.max_group_size("search"));
+  const std::uint64_t group = group_size(device, "search", 128, 8);
   const auto found = device.upload("found", std::array{nothing_found});
 
   const std::uint64_t end = part.first + part.count;

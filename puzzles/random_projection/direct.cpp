@@ -1,9 +1,8 @@
 // The baseline: the definition as a competent kernel. It stores no matrix and skips the unset
 // columns, but still works out n^3/2 entries.
-#include <algorithm>
-
 #include "puzzler/opencl.hpp"
 #include "puzzles/random_projection/puzzle.hpp"
+#include "puzzles/shared/groups.hpp"
 
 namespace puzzler::random_projection {
 namespace {
@@ -14,7 +13,7 @@ Output solve(const Input& input, Device& device) {
   for (std::uint32_t j = 0; j < input.n; ++j) {
     if (draws.vector[j] != 0) columns.push_back(j);
   }
-  const std::uint64_t group = std::min<std::uint64_t>(256, device.max_group_size("project_row"));
+  const std::uint64_t group = group_size(device, "project_row", 256);
   const auto totals = device.allocate<std::uint64_t>("totals", input.n);
   device.launch("project_row", Range(input.n * group).in_groups_of(group), input.n,
                 device.upload("keys", draws.keys, Access::read_only),

@@ -8,6 +8,7 @@
 
 #include "puzzler/opencl.hpp"
 #include "puzzles/random_projection/arcs.hpp"
+#include "puzzles/shared/groups.hpp"
 
 namespace puzzler::random_projection {
 namespace {
@@ -53,7 +54,7 @@ void solve_shard(const Tables& tables, Device& device, Shard& shard, List<std::u
   const auto windows = device.upload("windows", tables.arcs.windows, Access::read_only);
   const auto columns = device.upload("columns", tables.columns.offsets, Access::read_only);
   const auto index = device.upload("column index", tables.columns.index, Access::read_only);
-  const std::uint64_t group = std::min<std::uint64_t>(256, device.max_group_size(kernel));
+  const std::uint64_t group = group_size(device, kernel, 256);
   const std::uint32_t row_step = column_step * static_cast<std::uint32_t>(totals.size());
   const auto width = static_cast<std::uint32_t>(window_width(totals.size()));
   const Layout layout = tables.layout;

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_sort.h>
 
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/parallel.hpp"
 
 namespace puzzler::rank {
@@ -97,8 +98,7 @@ void Inlinks::sort_hubs(const List<std::uint32_t>& ends, const List<std::uint32_
 
 void Inlinks::sum_shares(const Buffer<float>& shares, const Buffer<float>& sums) const {
   device_.launch("sum_shares", sums.size(), starts_, sources_, shares, sums);
-  const std::uint64_t group =
-      std::min<std::uint64_t>(device_.info().is_gpu ? 256 : 1, device_.max_group_size("sum_hubs"));
+  const std::uint64_t group = group_size(device_, "sum_hubs", 256, 1);
   device_.launch("sum_hubs", Range(hubs_.size() * group).in_groups_of(group), hubs_, starts_,
                  sources_, shares, sums);
 }

@@ -13,4 +13,8 @@ inline std::uint64_t group_size(const Device& device, Name kernel, std::uint64_t
   return std::min(device.info().is_gpu ? on_gpu : on_cpu, device.max_group_size(kernel));
 }
 
+inline std::uint64_t group_size(const Device& device, Name kernel, std::uint64_t wanted) {
+  return group_size(device, kernel, wanted, wanted);
+}
+
 }  // namespace puzzler
