@@ -11,6 +11,7 @@ umask 022
 rm -rf build/deb build/puzzler_*.deb
 tree=build/deb/debian/puzzler
 packaging/install.sh install "$tree/usr"
+rm "$tree/usr/share/puzzler/manifest" # dpkg keeps its own.
 mkdir "$tree/DEBIAN"
 mv "$tree/usr/share/doc/puzzler/LICENSE" "$tree/usr/share/doc/puzzler/copyright"
 ln -s copyright "$tree/usr/share/doc/puzzler/LICENSE"

@@ -12,15 +12,16 @@ if [[ $root == "$(pwd -P)" ]]; then
 fi
 
 programs=(puzzler run_puzzle create_puzzle_input execute_puzzle compare_puzzle_output)
-completions=$root/share/bash-completion/completions
-pages=$root/share/man/man1
+manifest=share/puzzler/manifest
 
-# Also run before installing, so that nothing of an earlier release is left.
+# Removes only what the manifest lists. It runs before installing too, to clear an earlier release.
 uninstall() {
-  rm -rf "$root"/{include,lib,lib/cmake,share,share/doc}/puzzler
-  rm -f "$root"/lib/{libpuzzler{,_puzzles,_engines}.so,pkgconfig/puzzler.pc} "$pages"/puzzler-*.1
-  for program in "${programs[@]}"; do
-    rm -f "$root/bin/$program" "$completions/$program" "$pages/$program.1"
+  [[ -f $root/$manifest ]] || return 0
+  local file files
+  mapfile -t files <"$root/$manifest"
+  for file in "${files[@]}"; do rm -f "$root/$file"; done
+  for file in {include,lib,lib/cmake,share,share/doc}/puzzler; do
+    if [[ -d $root/$file ]]; then find "$root/$file" -type d -empty -delete; fi
   done
 }
 
@@ -34,14 +35,16 @@ put() {
   done
 }
 
-install_all() {
-  put "$root" "${programs[@]/#/bin/}" lib/libpuzzler*.so lib/puzzler/runner include/puzzler/*.hpp
-  put "$root/share/puzzler" puzzles/*/{puzzle,reference}.hpp templates/* \
+# stage FOLDER lays the whole installation out there.
+stage() {
+  local completions=$1/share/bash-completion/completions pages=$1/share/man/man1
+  put "$1" "${programs[@]/#/bin/}" lib/libpuzzler*.so lib/puzzler/runner include/puzzler/*.hpp
+  put "$1/share/puzzler" puzzles/*/{puzzle,reference}.hpp templates/* \
     examples/{,*/}*.{cpp,cl} examples/*/*.{hpp,txt}
-  put "$root/share/doc/puzzler" README.md LICENSE docs/{,*/}*.md
+  put "$1/share/doc/puzzler" README.md LICENSE docs/{,*/}*.md
   # The manual links to these.
-  ln -s ../../puzzler/examples ../../../include "$root/share/doc/puzzler/"
-  packaging/describe.sh "$root/lib" share/puzzler
+  ln -s ../../puzzler/examples ../../../include "$1/share/doc/puzzler/"
+  packaging/describe.sh "$1/lib" share/puzzler
 
   mkdir -p "$pages"
   for program in "${programs[@]}"; do
@@ -51,7 +54,15 @@ install_all() {
   for command in $(bin/puzzler --help | grep -oE '^  [a-z]+$'); do
     packaging/man.sh bin/puzzler "$command" >"$pages/puzzler-$command.1"
   done
+  touch "$1/$manifest"
+  find "$1" ! -type d -printf '%P\n' >"$1/$manifest"
 }
 
 uninstall
-if [[ $1 == install ]]; then install_all; fi
+if [[ $1 == install ]]; then
+  staged=$(mktemp -d)
+  trap 'rm -rf "$staged"' EXIT
+  stage "$staged"
+  mkdir -p "$root"
+  cp -RP --remove-destination "$staged"/* "$root"
+fi

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the last commit from a clone, installs it and packages it. Then it removes the clone, and
+# Builds a git clone of the working tree, installs it and packages it. Then it removes the clone, and
 # uses each result as a student would. Arguments go to make.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -11,9 +11,14 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 clone="$scratch/a clône"
 installed="$scratch/stage/my préfix"
-git clone --quiet --config advice.detachedHead=false "file://$PWD" "$clone"
+origin=(git --git-dir="$scratch/origin" --work-tree=. -c user.name=test -c user.email=test@localhost)
+git init --quiet --bare "$scratch/origin"
+"${origin[@]}" add --all
+"${origin[@]}" commit --quiet --no-gpg-sign --message "The working tree"
+git clone --quiet "file://$scratch/origin" "$clone"
 make --silent -C "$clone" install deb DESTDIR="$scratch/stage" PREFIX="/my préfix" "$@"
 cp -a "$scratch/stage" "$scratch/spare"
+touch "$scratch/spare/my préfix/lib/puzzler/not ours"
 make --silent -C "$clone" uninstall DESTDIR="$scratch/spare" PREFIX="/my préfix"
 mv "$clone"/build/puzzler_*.deb "$scratch/puzzler.deb"
 rm -rf "$clone"
@@ -26,7 +31,7 @@ expect() {
   grep -qE -e "$1" <<<"$output" || { echo "no '$1' from ${*:2}: $output" >&2 && exit 1; }
 }
 
-expect '^$' find spare ! -type d
+expect '^not ours,$' find spare ! -type d -printf '%f,'
 expect '^Inst puzzler ' apt-get install --simulate --reinstall ./puzzler.deb
 expect 'libtbb12.*ocl-icd-libopencl1.*libtbb-dev' dpkg-deb --field puzzler.deb Depends
 dpkg-deb --extract puzzler.deb unpacked
