@@ -1,4 +1,6 @@
 // `puzzler grade`: machines that fail, runs that are cut short, and Slurm.
+#include <unistd.h>
+
 #include "core/text.hpp"
 #include "tests/support/marking.hpp"
 
@@ -24,6 +26,14 @@ TEST_F(Resume, WithoutADriverOrASandboxNobodyIsMarked) {
   EXPECT_TRUE(refuses(here("flock out/private/run.lock " + grade), {"another `puzzler grade`"}));
   EXPECT_TRUE(refuses(here("puzzler grade class --out ."), {"holds something else"}));
   EXPECT_TRUE(refuses(here("puzzler grade class --out class/plain/out"), {"cannot be inside"}));
+}
+
+TEST_F(Resume, APluginThatSubmissionsCannotReadIsNotTheirFault) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root's submissions run as another user";
+  enrol("plain");
+  EXPECT_TRUE(refuses(
+      here("install -m 600 \"$COLLATZ\" c.so; " + grade + "--puzzles collatz --plugin c.so"),
+      {"readable by all"}));
 }
 
 TEST_F(Resume, AJobThatTwiceKillsTheDeviceIsSetAside) {

@@ -187,6 +187,21 @@ TEST_F(Grade, EveryRunHasItsOwnSecretAndAnswersAreComputedOnce) {
   EXPECT_NE(job("plain")["repeat"], first);
 }
 
+TEST_F(Grade, TheReferenceHasTheLastWordOnARejection) {
+  configure(R"({"limits": {"reference_seconds": 1e-9, "inputs": 1}})");
+  enrol("wrong");
+  const std::string spoil =
+      "for f in out/private/answers/*/*.agreed; do truncate -s -8 $f; printf 12345678 >> $f; "
+      "done; ";
+  ASSERT_TRUE(succeeds(here(grade + "&& " + spoil +
+                            "cp -r class/wrong class/a; echo plain > class/a/role; " + grade)));
+  EXPECT_TRUE(judged("wrong", "wrong"));
+  EXPECT_TRUE(judged("a", "correct"));
+  configure(R"({"limits": {"reference_seconds": 1e-9, "appeal_seconds": 1e-9, "inputs": 1}})");
+  ASSERT_TRUE(succeeds(here("rm -r out/jobs/a; " + grade)));
+  EXPECT_TRUE(judged("a", "wrong"));
+}
+
 TEST_F(Grade, OurOwnEnginesMustAgree) {
   configure(
       R"({"puzzles": {"random_projection": null, "collatz": {}}, "limits": {"reference_seconds": 1e-9}})");

@@ -10,7 +10,7 @@
 namespace puzzler::grade {
 namespace {
 
-constexpr std::array<std::pair<const char*, double Limits::*>, 9> limit_keys{{
+constexpr std::array<std::pair<const char*, double Limits::*>, 10> limit_keys{{
     {"build_seconds", &Limits::build_seconds},
     {"startup_seconds", &Limits::startup_seconds},
     {"memory_mib", &Limits::memory_mib},
@@ -20,20 +20,20 @@ constexpr std::array<std::pair<const char*, double Limits::*>, 9> limit_keys{{
     {"inputs", &Limits::inputs},
     {"file_mib", &Limits::file_mib},
     {"reference_seconds", &Limits::reference_seconds},
+    {"appeal_seconds", &Limits::appeal_seconds},
 }};
 
 [[noreturn]] void refuse(std::string_view key, const Json& value, std::string_view wanted) {
   fail(ErrorKind::usage, "{} is {}, but must be {}", key, shorten(to_text(value), 80), wanted);
 }
 
-const Json& object(const Json& value, std::string_view key, const Words& known) {
+void require_object(const Json& value, std::string_view key, const Words& known) {
   if (!value.is_object()) refuse(key, value, "an object, in braces");
   for (const auto& item : value.items()) {
     if (std::find(known.begin(), known.end(), item.key()) == known.end())
       fail(ErrorKind::usage, "{} has no key {}; {}", key, quote(item.key()),
            suggest(item.key(), known));
   }
-  return value;
 }
 
 double positive(const Json& value, std::string_view key) {
@@ -66,7 +66,7 @@ std::vector<std::pair<double, double>> parse_bands(const Json& value, const std:
 
 PuzzleRules parse_rules(const std::string& name, const Json& value) {
   const std::string key = "puzzles." + name;
-  object(value, key, {"engine", "weight", "bands"});
+  require_object(value, key, {"engine", "weight", "bands"});
   PuzzleRules rules{find_puzzle(name).name, name + ".mine"};
   if (value.contains("engine")) {
     if (!value["engine"].is_string() || !plain(value["engine"]).starts_with(name + "."))
@@ -81,7 +81,7 @@ PuzzleRules parse_rules(const std::string& name, const Json& value) {
 Limits parse_limits(const Json& value) {
   Words known;
   for (const auto& [name, limit] : limit_keys) known.emplace_back(name);
-  object(value, "limits", known);
+  require_object(value, "limits", known);
   Limits limits;
   for (const auto& [name, limit] : limit_keys) {
     if (value.contains(name)) limits.*limit = positive(value[name], std::string("limits.") + name);
@@ -90,8 +90,8 @@ Limits parse_limits(const Json& value) {
 }
 
 Config parse_all(const Json& json) {
-  object(json, "the config",
-         {"version", "budget_seconds", "puzzles", "limits", "expose", "sbatch"});
+  require_object(json, "the config",
+                 {"version", "budget_seconds", "puzzles", "limits", "expose", "sbatch"});
   if (json.contains("version") && json["version"] != 1)
     refuse("version", json["version"], "1 for this puzzler");
   Config config;

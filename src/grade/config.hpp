@@ -29,6 +29,7 @@ struct Limits {
   double inputs = 1000;
   double file_mib = 1024;
   double reference_seconds = 2;
+  double appeal_seconds = 60;
 };
 
 constexpr std::uint64_t mebibytes(double count) {

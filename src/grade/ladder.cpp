@@ -41,8 +41,8 @@ class Ladder {
     }
     Reply reply = contestant_.ask(*question, limit_seconds);
     if (reply.kind == Reply::output) {
-      const std::optional<std::string> fault = question->fault_in(reply.text);
-      if (!fault) return accept(step, *question, reply.seconds);
+      const std::optional<std::string> fault = fault_in(plan_, *question, reply.text);
+      if (!fault) return accept(*question, reply.seconds);
       reply = {Reply::malformed, *fault, reply.seconds, reply.log};
     }
 
@@ -63,11 +63,11 @@ class Ladder {
     }
   }
 
-  void accept(std::uint32_t step, const Question& question, double seconds) {
-    if (step == 0) return;
+  void accept(const Question& question, double seconds) {
+    if (question.step == 0) return;
     ++outcome_.tested;
     ++outcome_.accepted;
-    outcome_.times.push_back({step, question.input.scale, seconds});
+    outcome_.times.push_back({question.step, question.input.scale, seconds});
     score_.add(question.input.scale, seconds, budget_);
     if (outcome_.verdict != "correct") return;
     outcome_.scale = question.input.scale;

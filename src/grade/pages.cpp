@@ -1,4 +1,6 @@
 // The instructor's report, and a feedback page for each submission.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/text.hpp"
@@ -29,7 +31,7 @@ std::string job_feedback(const Plan& plan, const Json& job) {
   std::string text = fmt::format("<h2>{} {}</h2>\n", markup_text(plain(job["puzzle"])),
                                  html::badge(job["verdict"]));
   text += element(job["verdict"] == "correct" ? "p" : "pre", plain(job["message"]));
-  if (job["hint"] != "")
+  if (!plain(job["hint"]).empty())
     text += fmt::format("<p class=\"notice\">{}</p>\n", markup_text(plain(job["hint"])));
   if (job["accepted"] > 0) {
     text += element("p", fmt::format("{} of {} outputs of {} were accepted, and the ladder's score "
@@ -38,7 +40,8 @@ std::string job_feedback(const Plan& plan, const Json& job) {
                                      plain(job["engine"]), job["ladder_score"].get<double>(),
                                      machine_name(job["device"], job["host"])));
   }
-  if (job["log"] != "") text += element("p", "It printed:") + element("pre", plain(job["log"]));
+  if (!plain(job["log"]).empty())
+    text += element("p", "It printed:") + element("pre", plain(job["log"]));
   text += element("p", "To repeat it, in your folder and with puzzler's programs on PATH:") +
           element("pre", plain(job["repeat"]));
   return text + html::plot(plan, job["puzzle"], machine_name(job["device"], job["host"]),
@@ -93,8 +96,8 @@ std::string group_plot(const Plan& plan, const Standings& standings, std::size_t
     if (standing.jobs[puzzle].group == group && standing.jobs[puzzle].score > 0)
       scored.push_back(&standing);
   }
-  std::stable_sort(scored.begin(), scored.end(), [&](const Standing* a, const Standing* b) {
-    return a->jobs[puzzle].rank < b->jobs[puzzle].rank;
+  std::sort(scored.begin(), scored.end(), [&](const Standing* a, const Standing* b) {
+    return std::pair(a->jobs[puzzle].rank, a) < std::pair(b->jobs[puzzle].rank, b);
   });
   const std::size_t shown = std::min(scored.size(), plotted_submissions);
   const std::string& name = plan.config.puzzles[puzzle].name;

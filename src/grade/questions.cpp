@@ -37,28 +37,30 @@ bool exceeds(const Document& document, const Limits& limits) {
   return bytes > mebibytes(limits.file_mib);
 }
 
-Document compute_answer(const Document& input, const Limits& limits) {
+/// Whether `.ref` makes the answer, given that it may take `seconds`.
+bool reference_answers(const Document& input, double seconds) {
   const PuzzleEntry& puzzle = *input.puzzle;
-  const auto solve = [&](const EngineEntry* engine) {
-    return Solver(*engine, input).solve().output;
-  };
-  const EngineEntry* const on_host = engine_variant(puzzle, "tbb");
-  const EngineEntry* const on_device = engine_variant(puzzle, "opencl");
-  if (puzzle.reference_seconds(input.body) <= limits.reference_seconds || on_host == nullptr ||
-      on_device == nullptr)
-    return solve(engine_variant(puzzle, "ref"));
+  return puzzle.reference_seconds(input.body) <= seconds ||
+         engine_variant(puzzle, "tbb") == nullptr || engine_variant(puzzle, "opencl") == nullptr;
+}
 
-  Document answer = solve(on_host);
-  if (const Check check = check_output(input, answer, solve(on_device), true); !check.passed())
-    fail(ErrorKind::mismatch, "{} and {} disagree: {}", on_host->name, on_device->name,
+Document compute_answer(const Document& input, bool by_reference) {
+  const auto solve = [&](const char* variant) {
+    return Solver(*engine_variant(*input.puzzle, variant), input).solve().output;
+  };
+  if (by_reference) return solve("ref");
+  Document answer = solve("tbb");
+  if (const Check check = check_output(input, answer, solve("opencl"), true); !check.passed())
+    fail(ErrorKind::mismatch, "{0}.tbb and {0}.opencl disagree: {1}", input.puzzle->name,
          check.report());
   return answer;
 }
 
-void store_answer(const Question& question, const Limits& limits, const fs::path& path) {
+void store_answer(const Question& question, const Limits& limits, bool by_reference,
+                  const fs::path& path) {
   const Supervised run = supervise(
       [&](const Post& /*post*/) {
-        const Document answer = compute_answer(question.input, limits);
+        const Document answer = compute_answer(question.input, by_reference);
         if (exceeds(answer, limits)) fail(ErrorKind::memory, "the answer is too large");
         replace_file(path, [&](File& file) { write_document(file, answer); });
       },
@@ -66,6 +68,17 @@ void store_answer(const Question& question, const Limits& limits, const fs::path
   if (!run.failure) return;
   fail(run.failure->kind(), "there is no expected answer for {} at n = {} with seed {}: {}",
        question.input.puzzle->name, question.input.scale, question.seed, run.failure->what());
+}
+
+File open_answer(const Plan& plan, const Question& question, bool by_reference) {
+  const fs::path folder = plan.store.vault() / "answers" / slug(question.input.puzzle->name);
+  const fs::path path = folder / fmt::format("{}-n{}.{}", question.step, question.input.scale,
+                                             by_reference ? "ref" : "agreed");
+  if (!exists(path)) {
+    const Lock lock(folder / "lock");
+    if (!exists(path)) store_answer(question, plan.config.limits, by_reference, path);
+  }
+  return File::open(path);
 }
 
 std::optional<Question> make_question(const Plan& plan, const PuzzleEntry& puzzle,
@@ -77,24 +90,20 @@ std::optional<Question> make_question(const Plan& plan, const PuzzleEntry& puzzl
   File file = File::in_memory("the input");
   write_document(file, *input);
   file.seek(0);
-  Question question{words[1], std::move(*input), file.read_rest(unlimited)};
+  Question question{step, words[1], std::move(*input), file.read_rest(unlimited)};
   if (puzzle.sample_is_complete) return question;
 
-  const fs::path folder = plan.store.vault() / "answers" / slug(puzzle.name);
-  const fs::path path = folder / fmt::format("{}-n{}.out", step, question.input.scale);
-  if (!exists(path)) {
-    const Lock lock(folder / "lock");
-    if (!exists(path)) store_answer(question, plan.config.limits, path);
-  }
-  File answer = File::open(path);
-  question.expected_bytes = file_size(path);
+  File answer = open_answer(
+      plan, question, reference_answers(question.input, plan.config.limits.reference_seconds));
+  question.expected_bytes = answer.bytes_left().value_or(0);
   question.expected = read_document(answer, Role::output);
   return question;
 }
 
 }  // namespace
 
-std::optional<std::string> Question::fault_in(std::string_view bytes) const {
+std::optional<std::string> fault_in(const Plan& plan, const Question& question,
+                                    std::string_view bytes) {
   File output = File::in_memory("the output");
   output.write(bytes);
   output.seek(0);
@@ -105,8 +114,16 @@ std::optional<std::string> Question::fault_in(std::string_view bytes) const {
     if (error.kind() != ErrorKind::input && error.kind() != ErrorKind::memory) throw;
     return error.what();
   }
-  const Check check =
-      expected ? check_output(input, *expected, *got, true) : check_sample(input, *got);
+  const Document& input = question.input;
+  Check check = question.expected ? check_output(input, *question.expected, *got, true)
+                                  : check_sample(input, *got);
+  // Our fast engines use up some of a puzzle's tolerance, so the definition has the last word.
+  const Limits& limits = plan.config.limits;
+  if (!check.passed() && question.expected && !reference_answers(input, limits.reference_seconds) &&
+      reference_answers(input, limits.appeal_seconds)) {
+    File answer = open_answer(plan, question, true);
+    check = check_output(input, read_document(answer, Role::output), *got, true);
+  }
   return check.passed() ? std::nullopt : std::optional(check.report());
 }
 

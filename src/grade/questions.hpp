@@ -9,16 +9,18 @@
 namespace puzzler::grade {
 
 struct Question {
+  std::uint32_t step;
   std::uint32_t seed;
   Document input;
   std::string file;  ///< The input, as it is sent.
   /// Absent if the puzzle can judge an answer without one.
   std::optional<Document> expected{};
   std::uint64_t expected_bytes = 0;
-
-  /// Why `bytes` is not an accepted output, by the strict rules; nothing if it is.
-  [[nodiscard]] std::optional<std::string> fault_in(std::string_view bytes) const;
 };
+
+/// Why `bytes` is not an accepted output, by the strict rules; nothing if it is.
+std::optional<std::string> fault_in(const Plan& plan, const Question& question,
+                                    std::string_view bytes);
 
 /// Input `step` of the ladder, from 1; 0 is the warm-up. Nothing if it is too large to make or to
 /// check. The first to need an answer computes it, in a child process, and stores it.

@@ -1,5 +1,7 @@
 #include "grade/results.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "core/text.hpp"

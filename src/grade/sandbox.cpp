@@ -10,8 +10,10 @@
 #include "core/errors.hpp"
 #include "core/installation.hpp"
 #include "core/machine.hpp"
+#include "core/numbers.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "puzzler/log.hpp"
 
 namespace puzzler::grade {
 namespace {
@@ -272,7 +274,7 @@ Invocation Sandbox::invoke(const fs::path& cell, const Words& command,
 
 void Sandbox::require_working(const fs::path& cell) const {
   try {
-    output_of(invoke(cell, {runner(), "ready"}, nullptr), 60);
+    output_of(invoke(cell, {"true"}, nullptr), 60);
   } catch (const Error& error) {
     if (!plan_.confined) throw;
     fail(ErrorKind::device,
@@ -282,6 +284,27 @@ void Sandbox::require_working(const fs::path& cell) const {
          "--no-sandbox runs submissions unconfined, as you.",
          error.what());
   }
+
+  // Otherwise every submission would fail, and be blamed for it.
+  Words ready = definitions();
+  ready.insert(ready.begin(), {runner(), "ready"});
+  try {
+    output_of(invoke(cell, ready, nullptr), 60);
+    output_of(invoke(cell, {"make", "--version"}, nullptr), 60);
+  } catch (const Error& error) {
+    fail(ErrorKind::device,
+         "a submission needs make, and puzzler's files and any puzzle's plugin must be readable by "
+         "all: {}",
+         error.what());
+  }
+  Process compiler(invoke(cell,
+                          {"sh", "-c",
+                           "flags=$(pkg-config --cflags puzzler) && echo '#include "
+                           "<puzzler/error.hpp>' | g++ $flags -MM -x c++ -"},
+                          nullptr));
+  if (compiler.run_until(now_seconds() + 60) != Process::Stop::ended || compiler.status() != 0)
+    log_line(LogLevel::error, "projects from `puzzler new` cannot be built on this machine: {}",
+             trim(compiler.log.text()));
 }
 
 }  // namespace puzzler::grade

@@ -51,12 +51,12 @@ std::size_t tasks_left(const std::string& array) {
 void await(const Store& store, const std::string& array) {
   const Supervised run = supervise(
       [&](const Post& /*post*/) {
-        std::size_t told = 0;
-        for (double pause = 0.2; const std::size_t left = tasks_left(array);
-             pause = std::min(pause * 1.05, 10.0)) {
+        double pause = 0.2;
+        for (std::size_t told = 0, left = tasks_left(array); left > 0; left = tasks_left(array)) {
           if (std::exchange(told, left) != left)
             log_line(LogLevel::info, "Slurm job {} has {} of its tasks left", array, left);
           std::this_thread::sleep_for(std::chrono::duration<double>(pause));
+          pause = std::min(pause * 1.05, 10.0);
         }
       },
       std::nullopt);

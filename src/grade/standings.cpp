@@ -107,10 +107,11 @@ Standings work_out_standings(const Plan& plan) {
     return std::pair(*submission.mark, -places);
   });
   const auto place = [](const Standing& one) {
-    return std::pair(one.group.value_or(SIZE_MAX), one.rank.value_or(SIZE_MAX));
+    return std::tuple(one.group.value_or(SIZE_MAX), one.rank.value_or(SIZE_MAX),
+                      std::string_view(one.name));
   };
-  std::stable_sort(standings.submissions.begin(), standings.submissions.end(),
-                   [&](const Standing& a, const Standing& b) { return place(a) < place(b); });
+  std::sort(standings.submissions.begin(), standings.submissions.end(),
+            [&](const Standing& a, const Standing& b) { return place(a) < place(b); });
   return standings;
 }
 

@@ -39,7 +39,7 @@ struct Group {
 
 struct Standings {
   std::vector<Group> groups;
-  /// By group, and then by rank.
+  /// By group, then by rank, then by name.
   std::vector<Standing> submissions;
   std::size_t ungraded_jobs = 0;
 };

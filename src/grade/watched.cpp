@@ -1,5 +1,6 @@
 #include "grade/watched.hpp"
 
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,8 +35,8 @@ Census take_census(pid_t root) {
     // The fields after the name, which may itself hold anything.
     const std::vector<std::string_view> fields =
         split(std::string_view(line).substr(line.rfind(')') + 2), ' ');
-    const std::uint64_t bytes = std::strtoull(fields.at(21).data(), nullptr, 10) * getpagesize();
-    children.emplace(std::strtol(fields.at(1).data(), nullptr, 10), std::pair(id, bytes));
+    const std::uint64_t bytes = std::stoull(std::string(fields.at(21))) * getpagesize();
+    children.emplace(std::stoi(std::string(fields.at(1))), std::pair(id, bytes));
     if (id == root) pending.emplace_back(id, bytes);
   }
   Census census;

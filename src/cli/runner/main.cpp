@@ -1,11 +1,13 @@
 // The program that `puzzler grade` starts inside a sandbox. It is linked without the built-in
 // engines.
 //
-//   runner ready                          does nothing
+//   runner ready PLUGIN...                loads the plugins
 //   runner probe DEVICE                   runs a test kernel, on a device of that name
 //   runner submission ENGINE PLUGIN...    solves the inputs that it is sent; see grade/protocol.hpp
 //   runner baseline ENGINE PLUGIN...      the same, but `.ref` is there too
 #include <unistd.h>
+
+#include <algorithm>
 
 #include "bench/solve.hpp"
 #include "cli/program.hpp"
@@ -99,7 +101,8 @@ void probe(const std::string& wanted) {
 
 void run(const std::vector<std::string>& words) {
   apply({.device = variable("PUZZLER_DEVICE"), .threads = variable("PUZZLER_THREADS")});
-  if (words.size() == 1 && words[0] == "ready") return;
+  if (!words.empty() && words[0] == "ready")
+    return apply({.plugins = {words.begin() + 1, words.end()}});
   if (words.size() == 2 && words[0] == "probe") return probe(words[1]);
   if (words.size() < 3) fail(ErrorKind::usage, "only `puzzler grade` runs this program");
   host_engine(words[0] == "submission", words[1], {words.begin() + 2, words.end()});
