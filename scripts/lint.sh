@@ -16,10 +16,22 @@ fi
 
 clang-format --dry-run --Werror "${sources[@]}"
 shellcheck .ci/run scripts/*.sh packaging/*.{sh,bash} tests/class/*.sh
-# clang-tidy counts the warnings that it hides in system headers; that count is dropped.
-find "${folders[@]}" -name '*.cpp' -print0 |
-  xargs -0 -P "$(nproc)" -I{} "${CLANG_TIDY:-clang-tidy}" --quiet {} -- \
-    -std=c++20 -Wall -Wextra -Iinclude -I. -Isrc -DPUZZLER_OCLGRIND_ICD='""' \
-    -isystem /usr/include/opencv4 -isystem /usr/include/wfa2lib 2>&1 |
-  sed '/^[0-9]* warnings\? generated\.$/d'
+
+# One line for each batch. Files of one name in different puzzles go together, since their namespaces
+# differ. A SIMD source includes itself, and a program or plugin has names of its own, so they go alone.
+batches() {
+  local file key
+  declare -A files
+  while read -r file; do
+    case $file in
+      bench/* | examples/* | src/cli/*/* | tests/class/* | tests/layer/*) key=$file ;;
+      puzzles/*) key=${file##*/} ;;
+      *) key=${file%/*} ;;
+    esac
+    if grep -q HWY_TARGET_INCLUDE "$file"; then key=$file; fi
+    files[$key]+=" $file"
+  done < <(find "${folders[@]}" -name '*.cpp' | sort)
+  printf '%s\n' "${files[@]}" | awk '{ print NF, $0 }' | sort -rn | cut -d' ' -f2-
+}
+batches | xargs -L 1 -P "$(nproc)" scripts/tidy.sh
 echo "lint: no findings"

@@ -10,7 +10,7 @@ namespace {
 
 using random_projection::Output;
 
-constexpr std::string_view source = R"(
+constexpr std::string_view debug_kernels = R"(
 kernel void poke(global uint* out, long index) { out[index] = 0; }
 kernel void poke_byte(global uchar* out, long index) { out[index] = 255; }
 kernel void copy(global const uint* in, global uint* out) { out[get_global_id(0)] = in[get_global_id(0)]; }
@@ -37,7 +37,7 @@ class Debug : public testing::Test {
   }
 
   const Using scope{with_debug()};
-  Device device = open(source);
+  Device device = open(debug_kernels);
 };
 
 TEST_F(Debug, LogsBeforeAndAfterEachCommand) {

@@ -8,7 +8,7 @@ namespace {
 
 using Words = List<std::uint32_t>;
 
-constexpr std::string_view source = R"(
+constexpr std::string_view launch_kernels = R"(
 typedef struct { uint a; uint b; } Pair;
 kernel void plain(global uint* out) { out[0] = 1; }
 kernel void values(uchar small, int minus, ulong wide, float real, Pair pair, uint2 two, global long* out) {
@@ -61,7 +61,7 @@ std::size_t launches_in(const std::string& log) {
 }
 
 TEST(Launch, PassesValuesOfEveryKind) {
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto out = device.allocate<std::int64_t>("out", 6);
   device.launch("values", 1, 255, std::int8_t{-3}, 7U, 1.5F, Pair{1, 2},
                 std::array<std::uint32_t, 2>{3, 4}, out);
@@ -69,7 +69,7 @@ TEST(Launch, PassesValuesOfEveryKind) {
 }
 
 TEST(Launch, NamesAWrongValue) {
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto out = device.allocate<std::int64_t>("out", 6);
   const Pair p{};
   EXPECT_TRUE(contains_all(
@@ -90,7 +90,7 @@ TEST(Launch, NamesAWrongValue) {
 }
 
 TEST(Launch, NamesAWrongBufferOrAddressSpace) {
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto words = device.zeroes<std::uint32_t>("words", 4);
   const Local<std::uint32_t> tile(1);
   device.launch("spaces", 2, words, tile, device.allocate<std::uint32_t>("out", 4));
@@ -112,7 +112,7 @@ TEST(Launch, NamesAWrongBufferOrAddressSpace) {
 
 TEST(Launch, ChecksLocalAndConstantMemory) {
   const Using scope(with_limits("local_mem=1K,constant_mem=16"));
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto four = device.zeroes<std::uint32_t>("four", 4);
   EXPECT_THAT(refused([&] { device.launch("spaces", 1, four, Local<std::uint32_t>(256), four); }),
               HasSubstr("1.00 KiB in arguments"));  // Only with the kernel's own is it too much.
@@ -141,7 +141,7 @@ TEST(Launch, CountsConstantArguments) {
 
 TEST(Launch, ChecksTheGroup) {
   const Using scope(with_limits("work_group=16"));
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto out = device.allocate<std::uint32_t>("out", 1);
   EXPECT_EQ(device.max_group_size("plain"), 16);
   EXPECT_THAT(refused([&] { device.launch("plain", Range(8, 8).in_groups_of(8, 4), out); }),
@@ -163,7 +163,7 @@ TEST(Launch, SplitsSoThatEachItemRunsOnce) {
   for (const char* limits :
        {"launch_items=100", "launch_groups=3,work_group=12", "work_group=1", ""}) {
     const Using scope(with_limits(limits));
-    Device device = open(source);
+    Device device = open(launch_kernels);
     for (const Range& range :
          {Range(100003), Range(37, 41), Range(11, 13, 17), Range(1, 70001).in_groups_of(1, 1)}) {
       const auto hits = device.zeroes<std::uint32_t>("hits", range.items);
@@ -174,7 +174,7 @@ TEST(Launch, SplitsSoThatEachItemRunsOnce) {
 }
 
 TEST(Launch, IndicesPass32Bits) {
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const std::uint64_t items = (1ULL << 32) + 1000;
   const auto out = device.zeroes<std::uint64_t>("out", 3);
   device.launch("far", Range(items).in_groups_of(256), out);
@@ -183,7 +183,7 @@ TEST(Launch, IndicesPass32Bits) {
 
 TEST(Launch, ALargeRangeStartsWithAShortPieceAndASmallOneGoesWhole) {
   const Using scope(with_debug());
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto out = device.zeroes<std::uint64_t>("out", 3);
   EXPECT_EQ(launches_in(log_of([&] { device.launch("far", 1000, out); })), 1);
   EXPECT_GT(launches_in(log_of([&] { device.launch("far", 1 << 24, out); })), 1);
@@ -191,7 +191,7 @@ TEST(Launch, ALargeRangeStartsWithAShortPieceAndASmallOneGoesWhole) {
 
 TEST(Launch, RefusesWhatItCannotSplit) {
   const Using scope(with_limits("launch_items=1M,launch_groups=1000"));
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto out = device.allocate<std::uint32_t>("out", 1);
   EXPECT_TRUE(contains_all(refused([&] { device.launch("plain", 38654705664, out); }),
                            {"38654705664", "32 bits", "LaunchRange"}));
@@ -208,7 +208,7 @@ TEST(Launch, RefusesWhatItCannotSplit) {
 }
 
 TEST(Launch, RefusesTooManyGroupsInAll) {
-  Device device = open(source);
+  Device device = open(launch_kernels);
   EXPECT_THAT(refused([&] {
                 device.launch("plain", Range(65535, 65535).in_groups_of(1, 1),
                               device.allocate<std::uint32_t>("out", 1));
@@ -217,7 +217,7 @@ TEST(Launch, RefusesTooManyGroupsInAll) {
 }
 
 TEST(Launch, RefusesAMisusedLaunchRange) {
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto out = device.allocate<std::uint32_t>("out", 1);
   EXPECT_THAT(refused([&] { device.launch("confused", 1, out); }),
               HasSubstr("it calls get_global_id"));
@@ -228,7 +228,7 @@ TEST(Launch, RefusesAMisusedLaunchRange) {
 }
 
 TEST(Launch, SeesThroughTypedefs) {
-  Device device = open(source);
+  Device device = open(launch_kernels);
   const auto out = device.allocate<std::uint32_t>("out", 1);
   device.launch("aliased", 1, std::size_t{6}, out);
   EXPECT_EQ(out.download(), Words{6});
@@ -240,7 +240,7 @@ TEST(Launch, SeesThroughTypedefs) {
 TEST(Launch, WarnsOfWhatIsLegalButSuspect) {
   const auto warning = [](std::uint32_t n, std::uint32_t items, std::uint32_t count) {
     const Using scope(default_settings());
-    Device device = open(source);
+    Device device = open(launch_kernels);
     return log_of(
         [&] { device.launch("sized", items, n, device.allocate<std::uint32_t>("out", count)); });
   };
@@ -253,7 +253,7 @@ TEST(Launch, WarnsOfWhatIsLegalButSuspect) {
 }
 
 TEST(Launch, IsSafeFromManyThreads) {
-  Device device = open(source);
+  Device device = open(launch_kernels);
   tbb::parallel_for(1, 100, [&](int n) {
     const auto hits = device.zeroes<std::uint32_t>("hits", n);
     device.launch("tally", n, hits);

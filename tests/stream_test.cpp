@@ -7,7 +7,7 @@
 namespace puzzler::test {
 namespace {
 
-constexpr std::string_view source = R"(
+constexpr std::string_view stream_kernels = R"(
 kernel void pair_sums(LaunchRange range, global const uint* in, global ulong* out) {
   const ulong i = item_index(range, 0);
   if (in_range(range)) out[i] = (ulong)in[i] + in[i + 1];
@@ -41,7 +41,7 @@ TEST(Stream, PassesMoreThanTheDeviceHolds) {
     Settings chosen = with_limits("max_alloc=8000,global_mem=100K");
     chosen.debug = mode;
     const Using scope(chosen);
-    Device device = open(source);
+    Device device = open(stream_kernels);
     const std::vector<std::uint64_t> sizes = stream_pair_sums(device, 100007);
     ASSERT_EQ(sizes.size(), 101);
     EXPECT_EQ(sizes.front(), 1000);
@@ -53,20 +53,20 @@ TEST(Stream, PassesMoreThanTheDeviceHolds) {
 
 TEST(Stream, GoesOneItemAtATimeIfItMust) {
   const Using scope(with_limits("global_mem=16"));
-  Device device = open(source);
+  Device device = open(stream_kernels);
   EXPECT_EQ(stream_pair_sums(device, 5).size(), 5);
 }
 
 TEST(Stream, SaysWhatAnItemNeeds) {
   const Using scope(with_limits("global_mem=15"));
-  Device device = open(source);
+  Device device = open(stream_kernels);
   EXPECT_THAT(refusal(ErrorKind::device_memory, [&] { stream_pair_sums(device, 5); }),
               HasSubstr("8 bytes in and 8 bytes out"));
 }
 
 TEST(Stream, OverlapsBatchesAndMayHaveNoInputs) {
   const Using scope(with_limits("max_alloc=4"));
-  Device device = open(source);
+  Device device = open(stream_kernels);
   std::string order;
   device.stream<std::uint32_t, std::uint32_t>(
       "steps", {.items = 4, .inputs_per_item = 0}, [&](Part, auto) { order += 'p'; },
@@ -77,14 +77,16 @@ TEST(Stream, OverlapsBatchesAndMayHaveNoInputs) {
 
 TEST(Stream, TakesTheBatchSizeAskedFor) {
   std::vector<std::uint64_t> sizes;
-  open(source).stream<std::uint8_t, std::uint8_t>(
-      "steps", {.items = 12, .outputs_per_item = 0, .items_per_batch = 5}, [](Part, auto) {},
-      [&](Part, const auto& in, const auto&) { sizes.push_back(in.size()); }, [](Part, auto) {});
+  open(stream_kernels)
+      .stream<std::uint8_t, std::uint8_t>(
+          "steps", {.items = 12, .outputs_per_item = 0, .items_per_batch = 5}, [](Part, auto) {},
+          [&](Part, const auto& in, const auto&) { sizes.push_back(in.size()); },
+          [](Part, auto) {});
   EXPECT_EQ(sizes, (std::vector<std::uint64_t>{5, 5, 2}));
 }
 
 TEST(Stream, RefusesToNestAndRecovers) {
-  Device device = open(source);
+  Device device = open(stream_kernels);
   const auto nest = [&] {
     device.stream<std::uint32_t, std::uint32_t>(
         "outer", {.items = 1}, [](Part, auto in) { in[0] = 0; },
@@ -97,7 +99,7 @@ TEST(Stream, RefusesToNestAndRecovers) {
 class Sharding : public testing::Test {
  protected:
   const Using scope{{.device = three_devices(), .cache_folder = default_settings().cache_folder}};
-  Devices devices{open_all(source)};
+  Devices devices{open_all(stream_kernels)};
 };
 
 TEST_F(Sharding, CoversEachItemOnceEvenWithEmptyShards) {

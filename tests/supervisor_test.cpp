@@ -7,7 +7,7 @@
 namespace puzzler::test {
 namespace {
 
-const std::string run = "run_puzzle --plugin \"$PLUGIN\" random_projection.";
+const std::string run_engine = "run_puzzle --plugin \"$PLUGIN\" random_projection.";
 
 /// The engine `forks` logs the ids of its two processes.
 void expect_nothing_left(const std::string& log) {
@@ -22,14 +22,14 @@ void expect_nothing_left(const std::string& log) {
 
 TEST(Supervisor, ReportsHoweverAnEngineEnds) {
   EXPECT_TRUE(
-      fails(run + "aborts 5",
+      fails(run_engine + "aborts 5",
             {"crashed with signal 6 (Aborted) while solving with random_projection.aborts"}));
-  EXPECT_TRUE(fails(run + "exits 5", {"exited with status 0 while solving"}));
-  EXPECT_TRUE(fails(run + "throws 5", {"uncaught exception: my own exception"}));
+  EXPECT_TRUE(fails(run_engine + "exits 5", {"exited with status 0 while solving"}));
+  EXPECT_TRUE(fails(run_engine + "throws 5", {"uncaught exception: my own exception"}));
 }
 
 TEST(Supervisor, ATimeoutLeavesNoProcess) {
-  const Result result = shell(run + "forks 5 --timeout 1.5");
+  const Result result = shell(run_engine + "forks 5 --timeout 1.5");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out, HasSubstr("verdict  timeout"));
   expect_nothing_left(result.err);
@@ -41,7 +41,7 @@ TEST(Supervisor, CtrlCEndsTheRunAndLeavesNoProcess) {
   const Result result =
       shell(fmt::format("set -m; {0}forks 5 --json 2>{1} & until [ \"$(grep -c pid= {1})\" = 2 ]; "
                         "do sleep 0.05; done; kill -INT $!; wait $!; exit $?",
-                        run, folder["log"]));
+                        run_engine, folder["log"]));
   EXPECT_EQ(result.status, 128 + SIGINT);
   EXPECT_EQ(json_at(result.out, "/error/kind"), "interrupted");
   expect_nothing_left(folder.read("log"));

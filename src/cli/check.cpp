@@ -20,7 +20,7 @@ constexpr std::uint32_t default_max_size = (1 << 17) + 1;
 constexpr std::uint32_t max_size_under_limits = 129;
 constexpr std::uint32_t max_size_in_oclgrind = 33;
 constexpr double patience_seconds = 0.2;
-constexpr double default_timeout_seconds = 60;
+constexpr double default_case_seconds = 60;
 
 struct Mode {
   std::string name;
@@ -38,7 +38,7 @@ class Checker {
  public:
   explicit Checker(const PuzzlerArguments& arguments)
       : arguments_(arguments),
-        timeout_(parse_timeout(arguments.timeout).value_or(default_timeout_seconds)),
+        timeout_(parse_timeout(arguments.timeout).value_or(default_case_seconds)),
         trials_{
             {},
             choose_seed(arguments.check.first_seed),

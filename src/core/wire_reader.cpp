@@ -10,12 +10,12 @@ namespace puzzler {
 namespace {
 
 // Small enough to stay in cache between the read and the byte swap.
-constexpr std::size_t buffer_bytes = std::size_t{128} << 10;
+constexpr std::size_t read_buffer_bytes = std::size_t{128} << 10;
 
 }  // namespace
 
 WireReader::WireReader(File& file)
-    : file_(file), file_bytes_(file.bytes_left()), buffer_(buffer_bytes) {}
+    : file_(file), file_bytes_(file.bytes_left()), buffer_(read_buffer_bytes) {}
 
 bool WireReader::fill(std::size_t bytes) {
   if (end_ - begin_ >= bytes) return true;

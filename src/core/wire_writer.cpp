@@ -11,7 +11,7 @@
 namespace puzzler {
 namespace {
 
-constexpr std::size_t buffer_bytes = std::size_t{128} << 10;
+constexpr std::size_t write_buffer_bytes = std::size_t{128} << 10;
 
 std::size_t length_of(const Column& column) {
   return std::visit([](const auto* values) { return values->size(); }, column.values);
@@ -37,7 +37,7 @@ void require_writable(const Field& field) {
   }
 }
 
-WireWriter::WireWriter(File& file) : file_(file), buffer_(buffer_bytes) {}
+WireWriter::WireWriter(File& file) : file_(file), buffer_(write_buffer_bytes) {}
 
 void WireWriter::flush() {
   file_.write(std::span(buffer_).first(used_));
@@ -47,8 +47,8 @@ void WireWriter::flush() {
 template <class T>
 void WireWriter::append(const T* numbers, std::size_t count) {
   while (count > 0) {
-    if (buffer_bytes - used_ < sizeof(T)) flush();
-    const std::size_t fitting = std::min(count, (buffer_bytes - used_) / sizeof(T));
+    if (write_buffer_bytes - used_ < sizeof(T)) flush();
+    const std::size_t fitting = std::min(count, (write_buffer_bytes - used_) / sizeof(T));
     copy_swapped<sizeof(T)>(&buffer_[used_], reinterpret_cast<const std::byte*>(numbers), fitting);
     used_ += fitting * sizeof(T);
     numbers += fitting;
