@@ -18,7 +18,7 @@ class Flattener {
       : most_terms_(most_terms),
         registers_(input.feeds.size()),
         signals_(registers_ + input.left.size()),
-        terms_(2 * registers_ + room) {
+        terms_(2 * std::size_t{registers_} + (2 * most_terms + 3) * input.left.size()) {
     for (std::uint32_t i = 0; i < registers_; ++i) {
       terms_[used_] = i;
       signals_[i] = keep(1);
@@ -26,9 +26,23 @@ class Flattener {
     for (std::size_t gate = 0; gate < input.left.size(); ++gate)
       signals_[registers_ + gate] =
           unknown | std::uint64_t{1} * input.left[gate] << 32 | input.right[gate];
+    rows_.reserve(signals_.size());
+    rows_.resize(registers_);
+    for (std::uint32_t i = 0; i < registers_; ++i) rows_[i] = sum_for(input.feeds[i]);
   }
 
-  std::span<const std::uint32_t> terms(std::uint32_t signal) {
+  /// The registers' rows, and then the kept gates', each after those that it reads.
+  [[nodiscard]] std::size_t size() const { return rows_.size(); }
+  std::span<const std::uint32_t> operator[](std::size_t slot) const {
+    return {&terms_[rows_[slot] / room], rows_[slot] % room};
+  }
+
+ private:
+  static constexpr std::uint64_t unknown = std::uint64_t{1} << 63;
+  static constexpr std::uint64_t room = 2 * max_terms + 2;
+  static constexpr std::uint32_t end_mark = UINT32_MAX;
+
+  std::uint64_t sum_for(std::uint32_t signal) {
     if (signals_[signal] >= unknown) stack_.push_back(signal);
     while (!stack_.empty()) {
       std::uint64_t& gate = signals_[stack_.back()];
@@ -41,16 +55,8 @@ class Flattener {
         stack_.pop_back();
       }
     }
-    return {&terms_[signals_[signal] / room], signals_[signal] % room};
+    return signals_[signal];
   }
-
-  /// The rows of the gates that kept a slot, each after those that it reads.
-  Lists gates;
-
- private:
-  static constexpr std::uint64_t unknown = std::uint64_t{1} << 63;
-  static constexpr std::uint64_t room = 2 * max_terms + 2;
-  static constexpr std::uint32_t end_mark = UINT32_MAX;
 
   /// Ends the sum that has been written at `used_`.
   std::uint64_t keep(std::size_t count) {
@@ -59,7 +65,6 @@ class Flattener {
   }
 
   std::uint64_t add(std::uint64_t first, std::uint64_t second) {
-    if (used_ + room > terms_.size()) terms_.resize(2 * terms_.size());
     std::uint32_t* const sum = &terms_[used_];
     std::size_t count = 0;
     // A merge without branches, in which a slot that is in both cancels.
@@ -73,9 +78,8 @@ class Flattener {
       b += y <= x ? 1 : 0;
     }
     if (count <= most_terms_) return keep(count);
-    gates.items.insert(gates.items.end(), sum, sum + count);
-    *sum = registers_ + gates.size();
-    gates.end_list();
+    rows_.push_back(keep(count));
+    terms_[used_] = rows_.size() - 1;
     return keep(1);
   }
 
@@ -84,20 +88,25 @@ class Flattener {
   /// A gate's two operands while it is `unknown`; then, its place in `terms_` times `room`, plus
   /// its length.
   List<std::uint64_t> signals_;
-  /// Each sum is in ascending order, and ends with a mark.
+  /// Each sum is in ascending order, and ends with a mark. Most of this is never touched.
   List<std::uint32_t> terms_;
   std::size_t used_ = 0;
+  List<std::uint64_t> rows_;
   List<std::uint32_t> stack_;
 };
 
 /// The slots in `order`, renumbered to that order. Registers have level 0.
-Network select(const Lists& rows, const List<std::uint32_t>& order, const auto& level_of,
+Network select(const auto& rows, const List<std::uint32_t>& order, const auto& level_of,
                const auto& name_of) {
   List<std::uint32_t> place(rows.size());
-  for (std::uint32_t i = 0; i < order.size(); ++i) place[order[i]] = i;
+  std::size_t terms = 0;
+  for (std::uint32_t i = 0; i < order.size(); ++i) {
+    place[order[i]] = i;
+    terms += rows[order[i]].size();
+  }
   Network network;
   network.rows.offsets.reserve(order.size() + 1);
-  network.rows.items.reserve(rows.items.size());
+  network.rows.items.reserve(terms);
   for (std::uint32_t i = 0; i < order.size(); ++i) {
     for (const std::uint32_t term : rows[order[i]]) network.rows.items.push_back(place[term]);
     network.rows.end_list();
@@ -114,21 +123,13 @@ Network select(const Lists& rows, const List<std::uint32_t>& order, const auto& 
 }  // namespace
 
 Network flatten(const Input& input, std::size_t most_terms) {
-  Flattener flattener(input, most_terms);
-  Lists rows;
-  const auto append = [&](std::span<const std::uint32_t> row) {
-    for (const std::uint32_t term : row) rows.items.push_back(term);
-    rows.end_list();
-  };
-  for (const std::int32_t feed : input.feeds) append(flattener.terms(feed));
+  const Flattener rows(input, most_terms);
   List<std::uint32_t> levels(rows.size(), 0);
   std::uint32_t deepest = 0;
-  for (std::size_t gate = 0; gate < flattener.gates.size(); ++gate) {
-    append(flattener.gates[gate]);
-    std::uint32_t level = 0;
-    for (const std::uint32_t term : flattener.gates[gate]) level = std::max(level, levels[term]);
-    levels.push_back(level + 1);
-    deepest = std::max(deepest, level + 1);
+  for (std::size_t gate = input.feeds.size(); gate < rows.size(); ++gate) {
+    for (const std::uint32_t term : rows[gate])
+      levels[gate] = std::max(levels[gate], levels[term] + 1);
+    deepest = std::max(deepest, levels[gate]);
   }
 
   List<std::uint32_t> order(rows.size());

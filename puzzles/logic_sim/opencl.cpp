@@ -163,7 +163,8 @@ class OnDevice : public BackEnd {
 
 Output solve(const Input& input, Device& device) {
   OnDevice back_end(device);
-  return simulate(input, max_terms, back_end);  // Each level is a launch.
+  // Each level is a launch, which matters more than the work in it unless there are many registers.
+  return simulate(input, input.feeds.size() < 200000 ? max_terms : 4, back_end);
 }
 
 const Engine engine("logic_sim.opencl", "squares the circuit's matrix over GF(2)", "logic_sim.cl",

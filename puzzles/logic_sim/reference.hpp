@@ -17,6 +17,7 @@ inline List<std::uint32_t> gates_in_order(const Input& input) {
   List<State> states(registers + input.left.size(), fresh);
   std::fill_n(states.begin(), registers, done);
   List<std::uint32_t> order;
+  order.reserve(input.left.size());
   List<std::uint64_t> stack;
   for (std::size_t root = registers; root < states.size(); ++root) {
     if (states[root] == fresh) stack.push_back(root);
