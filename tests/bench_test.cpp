@@ -3,7 +3,7 @@
 #include "bench/measure.hpp"
 #include "bench/plot.hpp"
 #include "bench/score.hpp"
-#include "core/json.hpp"
+#include "cli/comparison.hpp"
 #include "core/text.hpp"
 #include "tests/support/shell.hpp"
 
@@ -133,6 +133,19 @@ TEST(Bench, ComparesWithASavedRunBeyondItsNoise) {
   const Result result = shell(command + " --json");
   EXPECT_EQ(json_at(result.out, "/results/0/comparison/change"), "same");
   EXPECT_EQ(json_at(result.out, "/results/1/comparison"), "null");
+}
+
+TEST(Bench, AModestChangeMustBeWiderThanBothRanges) {
+  const auto change = [](double least, double middle, double most) {
+    Json now = Json::parse(saved_run(least, middle, most));
+    cli::compare_with(Json::parse(saved_run(100, 100, 101))["results"], now);
+    return plain(now["results"][0]["comparison"]["change"]);
+  };
+  EXPECT_EQ(change(103, 104, 104), "same");
+  EXPECT_EQ(change(110, 120, 150), "same");
+  EXPECT_EQ(change(115, 120, 125), "slower");
+  EXPECT_EQ(change(150, 210, 900), "slower");
+  EXPECT_EQ(change(88, 90, 92), "faster");
 }
 
 TEST(Bench, RefusesAFileThatItCannotCompareWith) {

@@ -1,20 +1,28 @@
 #include "cli/comparison.hpp"
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "puzzler/error.hpp"
 
 namespace puzzler::cli {
 namespace {
 
-/// A few solves in one process agree better than two processes do.
-constexpr double least_ratio = 1.05;
-
-/// A change is beyond the noise if the two runs' solves do not overlap, and the medians differ
-/// enough.
-std::string_view change(const Json& before, const Json& now, double speedup) {
-  if (speedup > least_ratio && now["max_seconds"] < before["min_seconds"]) return "faster";
-  if (speedup < 1 / least_ratio && now["min_seconds"] > before["max_seconds"]) return "slower";
-  return "same";
+/// Solves in one process agree better than two processes do, so it is not enough that the two runs'
+/// ranges do not overlap. A modest change must also be wider than both ranges together.
+std::string_view change(const Json& before, const Json& now) {
+  const auto seconds = [](const Json& row, const char* field) { return row[field].get<double>(); };
+  const auto range = [&](const Json& row) {
+    return seconds(row, "max_seconds") - seconds(row, "min_seconds");
+  };
+  const auto is_faster = [&](const Json& quick, const Json& slow) {
+    const double median = seconds(quick, "solve_seconds");
+    const double gap = seconds(slow, "solve_seconds") - median;
+    return quick["max_seconds"] < slow["min_seconds"] &&
+           gap > std::clamp(range(quick) + range(slow), 0.05 * median, median);
+  };
+  if (is_faster(now, before)) return "faster";
+  return is_faster(before, now) ? "slower" : "same";
 }
 
 }  // namespace
@@ -25,7 +33,7 @@ Json read_benchmark(const std::string& path) {
   for (Json& row : old["results"]) {
     if (row.is_object() && row["solve_seconds"].is_null()) continue;
     for (const char* field : {"n", "seed", "solve_seconds", "min_seconds", "max_seconds"}) {
-      if (!row.is_object() || !row[field].is_number())
+      if (!row.is_object() || !row[field].is_number() || row[field] < 0)
         fail(ErrorKind::input, "{} is damaged: a result has no number for {}", quote(path), field);
     }
     timed.push_back(row);
@@ -45,7 +53,7 @@ void compare_with(const Json& old, Json& report) {
       row["comparison"] = {{"solve_seconds", before["solve_seconds"]},
                            {"device", before.value("device", Json())},
                            {"speedup", speedup},
-                           {"change", change(before, row, speedup)}};
+                           {"change", change(before, row)}};
     }
   }
 }
