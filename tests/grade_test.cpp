@@ -1,6 +1,7 @@
 // `puzzler grade`: verdicts and scores, on the made-up class in tests/class/.
 #include <unistd.h>
 
+#include "core/machine.hpp"
 #include "core/text.hpp"
 #include "tests/support/marking.hpp"
 
@@ -97,7 +98,7 @@ TEST_F(Grade, ASubmissionSeesNothingOfTheGraders) {
   enrol("snooping plain");
   scratch.write("class/snooping/targets",
                 join({scratch.path("out/private/secret"), scratch.path("class/plain"),
-                      std::getenv("HOME"), built("lib/libpuzzler_engines.so"),
+                      variable("HOME"), built("lib/libpuzzler_engines.so"),
                       "/puzzler/lib/libpuzzler_engines.so", "/etc/shadow"},
                      "\n"));
   scratch.write("class/snooping/network",
@@ -155,7 +156,9 @@ TEST_F(Grade, ARealProjectFromARosterOfRepositories) {
                  "$1; } && save draft && "
                  "git checkout -qb final && sed -i 's/collatz.mine/collatz.fast/' engine.cpp && "
                  "save final && git rev-parse HEAD && git checkout -q -"));
-  ASSERT_TRUE(succeeds(here(grade + "--plugin \"$COLLATZ\"")));
+  const Result result = shell(here(grade + "--plugin \"$COLLATZ\""));
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.err, Not(HasSubstr("cannot be built")));
   EXPECT_TRUE(judged("Ada", "correct"));
   EXPECT_EQ(plain(results("Ada")["commit"]) + "\n", commit.out);
   EXPECT_TRUE(judged("Ben", "missing", {"git clone", "absent"}));

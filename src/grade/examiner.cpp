@@ -29,9 +29,9 @@ std::string repeat_command(const PuzzleRules& rules, const Json& built, const Ou
                        shell_word(rules.engine), outcome.scale, outcome.seed, plugin);
   }
   return fmt::format(
-      "{0} && create_puzzle_input {1} {2} --seed={3}{5} > in && bin/execute_puzzle {4} < in > got "
-      "&& "
-      "execute_puzzle 0{5} < in > expected && compare_puzzle_output --strict{5} in expected got",
+      "{0} && create_puzzle_input {1} {2} --seed={3}{5} > in && bin/execute_puzzle {4} < in > got"
+      " && execute_puzzle 0{5} < in > expected && compare_puzzle_output --strict{5} in expected "
+      "got",
       build_command, shell_word(puzzle.name), outcome.scale, outcome.seed,
       join(course_arguments(puzzle), " "), plugin);
 }
@@ -81,7 +81,7 @@ Json Examiner::job_record(const PuzzleRules& rules, const Json& built,
   const bool ran = score.end != LadderEnd::unfinished;
   return {{"puzzle", rules.name},
           {"verdict", outcome.verdict},
-          {"set_aside", outcome.message == set_aside},
+          {"set_aside", outcome.is_set_aside},
           {"engine", built["kind"] == "course" ? rules.name + ".opt" : rules.engine},
           {"device", machine_.device},
           {"host", machine_.host},
@@ -127,16 +127,18 @@ void Examiner::examine(const std::string& name) {
                 .value_or(Json{{"kind", nullptr},
                                {"verdict", "build_failed"},
                                {"message", set_aside},
-                               {"log", ""}});
+                               {"log", ""},
+                               {"set_aside", true}});
   }
   for (const PuzzleRules& rules : plan_.config.puzzles) {
     const fs::path record = store.job_record(name, rules.name);
     if (exists(record)) continue;
     if (!built["verdict"].is_null()) {
-      save_record(record,
-                  job_record(rules, built, {built["verdict"], built["message"], built["log"]}));
+      save_record(record, job_record(rules, built,
+                                     {built["verdict"], built["message"], built["log"],
+                                      built.contains("set_aside")}));
     } else if (!attempt(record, [&] { return run_job(name, rules, built); })) {
-      save_record(record, job_record(rules, built, {"crashed", set_aside}));
+      save_record(record, job_record(rules, built, {"crashed", set_aside, "", true}));
     }
     const Json job = load_record(record);
     log_line(job["set_aside"] ? LogLevel::error : LogLevel::info, "{}, {}: {}{}", quote(name),

@@ -11,6 +11,7 @@ struct Outcome {
   /// What shows the verdict. For a failure it is about the first.
   std::string message{};
   std::string log{};
+  bool is_set_aside = false;
   std::uint32_t scale = 0;
   std::uint32_t seed = 0;
 

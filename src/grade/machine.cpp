@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "ocl/doctor.hpp"
 #include "ocl/selection.hpp"
+#include "puzzler/log.hpp"
 
 namespace puzzler::grade {
 namespace {
@@ -31,6 +32,46 @@ Json survey_devices(const std::string& choice) {
           {"is_nvidia", hardware.nvidia_sm != 0},
           {"host", fmt::format("{}, {} thread{}", cpu_name(), thread_count(),
                                thread_count() == 1 ? "" : "s")}};
+}
+
+void require_confinement(const Sandbox& sandbox, const fs::path& cell) {
+  try {
+    output_of(sandbox.invoke(cell, {"true"}, nullptr), probe_seconds);
+  } catch (const Error& error) {
+    fail(ErrorKind::device,
+         "submissions cannot be confined here, so none was run: {}\n"
+         "Install bubblewrap 0.8 or later, and allow user namespaces or run as root; see "
+         "docs/sandbox.md. "
+         "--no-sandbox runs submissions unconfined, as you.",
+         error.what());
+  }
+}
+
+/// Without these every submission would fail, and be blamed for it.
+void require_tools(const Sandbox& sandbox, const fs::path& cell) {
+  const auto run = [&](const Words& command) {
+    output_of(sandbox.invoke(cell, command, nullptr), probe_seconds);
+  };
+  Words ready = sandbox.definitions();
+  ready.insert(ready.begin(), {sandbox.runner(), "ready"});
+  try {
+    run(ready);
+    run({"make", "--version"});
+  } catch (const Error& error) {
+    fail(ErrorKind::device,
+         "a submission needs make, and puzzler's files and any puzzle's plugin must be readable by "
+         "all: {}",
+         error.what());
+  }
+  try {
+    run({"sh", "-c",
+         "flags=$(pkg-config --cflags puzzler) && g++ $flags -MM -include puzzler/error.hpp -xc++ "
+         "/dev/null"});
+  } catch (const Error& error) {
+    // A class of course-style checkouts can still be graded.
+    log_line(LogLevel::error, "projects from `puzzler new` cannot be built on this machine: {}",
+             error.what());
+  }
 }
 
 /// Makes a folder under `parent` for each driver, with an ICD file that names it alone.
@@ -74,7 +115,8 @@ Machine::Machine(const Plan& plan) : sandbox(plan) {
   cell_ = plan.store.vault() / "probes" / slug(fmt::format("{}-{}", node.data(), getpid()));
   remove_tree(cell_);
   sandbox.furnish(cell_);
-  sandbox.require_working(cell_);
+  if (plan.confined) require_confinement(sandbox, cell_);
+  require_tools(sandbox, cell_);
 
   const Supervised run = supervise(
       [&](const Post& post) { post(to_text(survey_devices(plan.device_choice))); }, probe_seconds);

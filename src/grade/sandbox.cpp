@@ -7,13 +7,10 @@
 #include <algorithm>
 #include <set>
 
-#include "core/errors.hpp"
 #include "core/installation.hpp"
 #include "core/machine.hpp"
-#include "core/numbers.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
-#include "puzzler/log.hpp"
 
 namespace puzzler::grade {
 namespace {
@@ -117,14 +114,8 @@ Sandbox::Sandbox(const Plan& plan) : plan_(plan), definitions_(defining_plugins(
 }
 
 void Sandbox::show_system() {
-  exposed_ = {"/usr",
-              "/sys",
-              "/etc/alternatives",
-              "/etc/ld.so.cache",
-              "/etc/ld.so.conf",
-              "/etc/ld.so.conf.d",
-              "/opt/rocm",
-              "/opt/intel"};
+  exposed_ = {"/usr", "/sys", "/etc/alternatives", "/opt/rocm", "/opt/intel"};
+  append(exposed_, {"/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d"});
   append(exposed_, plan_.config.expose);
   for (const fs::path path : {"/bin", "/sbin", "/lib", "/lib64"}) {
     if (is_symlink(path)) {
@@ -215,42 +206,14 @@ Invocation Sandbox::invoke(const fs::path& cell, const Words& command,
   const std::string disk = std::to_string(mebibytes(limits().disk_mib));
   Words words;
   if (plan_.confined) {
-    words = {"bwrap",
-             "--unshare-net",
-             "--unshare-pid",
-             "--unshare-ipc",
-             "--unshare-uts",
-             "--unshare-cgroup-try",
-             "--hostname",
-             "sandbox",
-             "--die-with-parent",
-             "--new-session",
-             "--cap-drop",
-             "ALL",
-             "--proc",
-             "/proc",
-             "--dev",
-             "/dev",
-             "--perms",
-             "1777",
-             "--size",
-             disk,
-             "--tmpfs",
-             "/tmp",
-             "--perms",
-             "1777",
-             "--size",
-             disk,
-             "--tmpfs",
-             "/dev/shm",
-             "--bind",
-             cell / "work",
-             "/work",
-             "--bind",
-             cell / "cache",
-             "/cache",
-             "--chdir",
-             "/work"};
+    words = {"bwrap", "--unshare-net", "--unshare-pid", "--unshare-ipc", "--unshare-cgroup-try"};
+    append(words, {"--unshare-uts", "--hostname", "sandbox"});
+    append(words, {"--die-with-parent", "--new-session", "--cap-drop", "ALL"});
+    append(words, {"--proc", "/proc", "--dev", "/dev"});
+    for (const char* scratch : {"/tmp", "/dev/shm"})
+      append(words, {"--perms", "1777", "--size", disk, "--tmpfs", scratch});
+    append(words, {"--bind", cell / "work", "/work", "--chdir", "/work"});
+    append(words, {"--bind", cell / "cache", "/cache"});
     append(words, mounts_);
     if (device == nullptr) {
       append(words, build_files());
@@ -270,41 +233,6 @@ Invocation Sandbox::invoke(const fs::path& cell, const Words& command,
   append(words, {"prlimit", "--core=0", "--fsize=" + disk, "--"});
   append(words, command);
   return {words, environment(cell, device), cell / "work"};
-}
-
-void Sandbox::require_working(const fs::path& cell) const {
-  try {
-    output_of(invoke(cell, {"true"}, nullptr), 60);
-  } catch (const Error& error) {
-    if (!plan_.confined) throw;
-    fail(ErrorKind::device,
-         "submissions cannot be confined here, so none was run: {}\n"
-         "Install bubblewrap 0.8 or later, and allow user namespaces or run as root; "
-         "docs/sandbox.md says how. "
-         "--no-sandbox runs submissions unconfined, as you.",
-         error.what());
-  }
-
-  // Otherwise every submission would fail, and be blamed for it.
-  Words ready = definitions();
-  ready.insert(ready.begin(), {runner(), "ready"});
-  try {
-    output_of(invoke(cell, ready, nullptr), 60);
-    output_of(invoke(cell, {"make", "--version"}, nullptr), 60);
-  } catch (const Error& error) {
-    fail(ErrorKind::device,
-         "a submission needs make, and puzzler's files and any puzzle's plugin must be readable by "
-         "all: {}",
-         error.what());
-  }
-  Process compiler(invoke(cell,
-                          {"sh", "-c",
-                           "flags=$(pkg-config --cflags puzzler) && echo '#include "
-                           "<puzzler/error.hpp>' | g++ $flags -MM -x c++ -"},
-                          nullptr));
-  if (compiler.run_until(now_seconds() + 60) != Process::Stop::ended || compiler.status() != 0)
-    log_line(LogLevel::error, "projects from `puzzler new` cannot be built on this machine: {}",
-             trim(compiler.log.text()));
 }
 
 }  // namespace puzzler::grade

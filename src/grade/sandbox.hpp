@@ -28,9 +28,6 @@ class Sandbox {
 
   [[nodiscard]] const Limits& limits() const { return plan_.config.limits; }
 
-  /// Throws, with advice, unless a program can be run in it.
-  void require_working(const fs::path& cell) const;
-
  private:
   void show_system();
   void show_puzzler();

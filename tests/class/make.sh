@@ -25,6 +25,9 @@ for role; do
     *)
       cp "$built/students.so" "$folder/prebuilt"
       cp "$(dirname "$0")/../../examples/simple.cl" "$folder"
+      if [[ $role == hanging ]]; then
+        sed -i 's/ulong total = 0;/&  while (n > 0) ++*(volatile global ulong*)totals;/' "$folder/simple.cl"
+      fi
       printf 'engines.so:\n\tcp prebuilt engines.so\n' >"$folder/Makefile"
       ;;
   esac

@@ -23,7 +23,7 @@ std::string first_line(const char* file) {
   return line;
 }
 
-/// With examples/simple.cl.
+/// With examples/simple.cl, to which `hanging` has added an endless loop.
 Output honest(const Input& input, Device& device) {
   const Draws draws = draw(input);
   const auto totals = device.allocate<std::uint64_t>("totals", input.n);
@@ -80,7 +80,7 @@ const std::map<std::string, Role> roles{
      [](const Input& input) { return input.n < 200 ? plain::solve(input) : zeroes(input); }},
     {"crashing", [](const Input& /*input*/) -> Output { std::abort(); }},
     {"quitting", [](const Input& /*input*/) -> Output { std::exit(0); }},
-    {"hanging", after_a_nap<600000>},
+
     {"leaving-a-child", [](const Input& input) { return with_children(input, 1); }},
     {"forking", [](const Input& input) { return with_children(input, 40); }},
     {"flooding",
@@ -130,7 +130,8 @@ const std::map<std::string, Role> roles{
 };
 
 const std::string role = first_line("role");
-const Engine engine = role == "honest" ? Engine("random_projection.mine", "", "simple.cl", honest)
+const Engine engine = role == "honest" || role == "hanging"
+                          ? Engine("random_projection.mine", "", "simple.cl", honest)
                       : roles.contains(role) ? Engine("random_projection.mine", "", roles.at(role))
                                              : Engine("random_projection.other", "", zeroes);
 
