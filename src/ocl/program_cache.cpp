@@ -3,7 +3,6 @@
 #include <xxhash.h>
 
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "core/file.hpp"
 #include "puzzler/log.hpp"
@@ -63,15 +62,11 @@ void store_program(const std::filesystem::path& path, const CachedProgram& progr
   std::string payload;
   nlohmann::json::to_cbor(entry, payload);
 
-  const std::string draft = fmt::format("{}.{:08x}.draft", path.string(), std::random_device()());
   try {
     std::filesystem::create_directories(path.parent_path());
-    File::create(draft).write(checksum(path, payload) + payload);
-    std::filesystem::rename(draft, path);
+    replace_file(path, checksum(path, payload) + payload);
   } catch (const std::exception& error) {
     log_line(LogLevel::verbose, "the program was not cached: {}", error.what());
-    std::error_code ignored;
-    std::filesystem::remove(draft, ignored);
   }
 }
 
