@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "core/process.hpp"
 #include "core/text.hpp"
@@ -24,23 +25,16 @@ class Labels {
     const std::string shown = shorten(text, longest_label);
     std::string run = fmt::format("Q{}Q", labels_.size());
     run.resize(std::max(run.size(), shown.size()), 'x');
-    labels_.emplace_back(run, markup_text(shown));
+    labels_.emplace(run, markup_text(shown));
     return run;
   }
 
   [[nodiscard]] std::string restore(std::string_view svg) const {
-    std::string restored;
-    while (!svg.empty()) {
-      const auto label = std::find_if(labels_.begin(), labels_.end(),
-                                      [&](const auto& one) { return svg.starts_with(one.first); });
-      restored += label == labels_.end() ? svg.substr(0, 1) : label->second;
-      svg.remove_prefix(label == labels_.end() ? 1 : label->first.size());
-    }
-    return restored;
+    return replace_keys(svg, labels_);
   }
 
  private:
-  std::vector<std::pair<std::string, std::string>> labels_;
+  std::map<std::string, std::string> labels_;
 };
 
 struct Span {

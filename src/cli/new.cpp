@@ -7,7 +7,6 @@
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
 #include "core/installation.hpp"
-
 #include "core/registry.hpp"
 #include "core/text.hpp"
 
@@ -54,18 +53,8 @@ std::string plugin_flags(const PuzzleEntry& puzzle, const fs::path& folder) {
                                : fmt::format("--plugin {} {}", shell_word(puzzle.plugin), ours);
 }
 
-/// Replaces each @KEY@ in one pass, so that a value is never taken for a key.
 std::string fill_template(const std::string& name, const Texts& values) {
-  const std::string source = read_source(data_folder() / "templates" / name);
-  std::string text;
-  for (std::string_view rest = source; !rest.empty();) {
-    const auto value = std::find_if(values.begin(), values.end(), [&](const auto& entry) {
-      return rest.starts_with(entry.first);
-    });
-    text += value == values.end() ? rest.substr(0, 1) : value->second;
-    rest.remove_prefix(value == values.end() ? 1 : value->first.size());
-  }
-  return text;
+  return replace_keys(read_source(data_folder() / "templates" / name), values);
 }
 
 Texts project_files(const PuzzleEntry& puzzle) {

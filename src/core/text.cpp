@@ -124,6 +124,18 @@ std::string replace_all(std::string_view text, std::string_view old, std::string
   return replaced.append(text);
 }
 
+std::string replace_keys(std::string_view text, const std::map<std::string, std::string>& values) {
+  std::string replaced;
+  while (!text.empty()) {
+    const auto value = std::find_if(values.begin(), values.end(), [&](const auto& entry) {
+      return text.starts_with(entry.first);
+    });
+    replaced += value == values.end() ? text.substr(0, 1) : value->second;
+    text.remove_prefix(value == values.end() ? 1 : value->first.size());
+  }
+  return replaced;
+}
+
 std::string suggest(std::string_view typed, const std::vector<std::string>& choices) {
   const std::string lower = lower_case(typed);
   const std::string* nearest = nullptr;

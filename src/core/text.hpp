@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
 std::string replace_all(std::string_view text, std::string_view old, std::string_view fresh);
+
+/// Replaces each key by its value in one pass, so that no value is ever taken for a key.
+std::string replace_keys(std::string_view text, const std::map<std::string, std::string>& values);
 
 /// A decimal integer from `least` to `most`. Throws ErrorKind::usage, naming it `what`.
 std::int64_t parse_integer(std::string_view text, std::string_view what, std::int64_t least,
