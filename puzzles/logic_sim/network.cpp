@@ -1,7 +1,6 @@
 #include "puzzles/logic_sim/network.hpp"
 
 #include <algorithm>
-
 #include <bit>
 #include <numeric>
 #include <utility>

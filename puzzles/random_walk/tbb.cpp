@@ -112,10 +112,10 @@ Output solve(const Input& input) {
     std::atomic<std::uint64_t> next = 0;
     tbb::parallel_for(std::uint64_t{0}, workers, [&](std::uint64_t worker) {
       visits[worker].resize(n, 0);
-      for (std::uint64_t at = 0; (at = next.fetch_add(turn)) < starts.size();)
-        HWY_DYNAMIC_DISPATCH(walk)
-      (input, graph, std::span(starts).subspan(at, std::min(turn, starts.size() - at)),
-       visits[worker].data());
+      for (std::uint64_t at = 0; (at = next.fetch_add(turn)) < starts.size();) {
+        const std::span some = std::span(starts).subspan(at, std::min(turn, starts.size() - at));
+        HWY_DYNAMIC_DISPATCH(walk)(input, graph, some, visits[worker].data());
+      }
     });
   }
   for_pieces(n, 1 << 14, [&](std::size_t first, std::size_t end) {
