@@ -48,11 +48,12 @@ DEFINITIONS := $(call objects,puzzles/*/puzzle.cpp)
 EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so collatz/collatz.so)
 EXAMPLES := $(EXAMPLE_PLUGINS) $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
+SURVEY := $(BUILD)/bench/survey/run
 TESTS := $(BUILD)/tests/run $(addprefix $(BUILD)/tests/,layer.so plugin.so class/students.so class/course)
 
 # ---- Targets ------------------------------------------------------------------------------------
 
-.PHONY: all install uninstall deb examples tests test benchmarks bench-runtime bench-peers peer-packages lint format clean help FORCE
+.PHONY: all install uninstall deb examples tests test benchmarks performance bench-runtime bench-peers peer-packages lint format clean help FORCE
 
 all: $(PROGRAMS) $(RUNNER) $(LIB)/pkgconfig/puzzler.pc ## Build the programs in bin/ (the default)
 
@@ -78,7 +79,10 @@ test: test-half-0 test-half-1 ## Build and run the tests
 test-half-%: tests
 	GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=$* $(BUILD)/tests/run --gtest_brief=1
 
-benchmarks: $(BENCHMARKS) ## Build the benchmarks of the harness, in build/bench/
+benchmarks: $(BENCHMARKS) $(SURVEY) ## Build the benchmarks, in build/bench/
+
+performance: all benchmarks $(BUILD)/bench/peers/run ## Measure everything, and rewrite the tables of docs/performance.md
+	scripts/performance.sh
 
 bench-runtime: benchmarks ## Time launches, allocation, transfers and debug mode beside raw OpenCL
 	$(BUILD)/bench/runtime
@@ -216,8 +220,10 @@ $(BUILD)/tests/run: $(call test_objects,tests/*.cpp tests/puzzles/*.cpp tests/su
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) -lrapidcheck -lgmock -lgtest $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
 
-$(BENCHMARKS): %: %.cpp.o $(call objects,bench/*.cl) $(LIBRARIES)
-	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
+$(BENCHMARKS): %: %.cpp.o
+$(SURVEY): $(call objects,bench/survey/*.cpp bench/survey/*.cl)
+$(BENCHMARKS) $(SURVEY): $(call objects,bench/*.cl) $(LIBRARIES)
+	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib:$$ORIGIN/../../../lib'
 
 # Only this program links the peers, so only it installs them.
 $(BUILD)/bench/peers/%.o: private INCLUDES += -isystem /usr/include/opencv4 -isystem /usr/include/wfa2lib

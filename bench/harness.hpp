@@ -2,14 +2,16 @@
 // PUZZLER_DEVICE.
 #pragma once
 
-#include <cstdlib>
+#include <cstdio>
 #include <functional>
 
 #include "bench/measure.hpp"
 #include "core/acceptance.hpp"
 #include "core/errors.hpp"
 #include "core/log.hpp"
+#include "core/machine.hpp"
 #include "core/settings.hpp"
+#include "core/text.hpp"
 #include "ocl/runtime.hpp"
 #include "ocl/selection.hpp"
 
@@ -21,10 +23,37 @@ inline double seconds_of(const std::function<void()>& work) {
   return now_seconds() - start;
 }
 
+/// Tables are Markdown, for docs/performance.md.
+inline void print_row(const std::vector<std::string>& cells) {
+  fmt::print("| {} |\n", join(cells, " | "));
+  std::fflush(stdout);
+}
+
+/// The first `words` columns hold text, and the rest numbers.
+inline void print_head(const std::vector<std::string>& titles, std::size_t words) {
+  std::vector<std::string> rules(titles.size(), "--:");
+  std::fill_n(rules.begin(), words, "---");
+  print_row(titles);
+  print_row(rules);
+}
+
+inline std::string time_cell(double seconds) {
+  return replace_all(format_seconds(seconds), "us", "µs");
+}
+
+inline std::string ratio_cell(double ratio) {
+  return fmt::format("{:.{}f}×", ratio, ratio < 10 ? 1 : 0);
+}
+
+/// "16,384"
+inline std::string count_cell(std::uint64_t count) {
+  return count < 1000 ? std::to_string(count)
+                      : fmt::format("{},{:03}", count_cell(count / 1000), count % 1000);
+}
+
 inline int run(const std::function<void()>& body) {
   try {
-    const char* const choice = std::getenv("PUZZLER_DEVICE");
-    configure({.device = choice == nullptr ? "auto" : choice});
+    configure({.device = variable("PUZZLER_DEVICE")});
     set_log_level(LogLevel::error);
     body();
     return 0;
@@ -37,7 +66,7 @@ inline int run(const std::function<void()>& body) {
 inline int run(const std::function<void(const ocl::Hardware&, Device&)>& body) {
   return run([&] {
     const ocl::Hardware hardware = ocl::select_hardware().front();
-    fmt::print("{}, {} {}\n", hardware.label(), hardware.platform, hardware.driver);
+    fmt::print(stderr, "{}, {} {}\n", hardware.label(), hardware.platform, hardware.driver);
     Device device = ocl::open_device(hardware, ocl::find_kernel_source("bench.cl"));
     body(hardware, device);
   });
@@ -65,8 +94,19 @@ inline Timed time_solves(const std::function<Document()>& solve, int repeats) {
   return timed;
 }
 
+/// As `puzzler bench` would, with every answer checked. A slow engine solves only once.
+inline Measurement measure_engine(std::string_view variant, const Document& input,
+                                  Verifier& verifier) {
+  Solver solver(*engine_variant(*input.puzzle, variant), input, Startup::ignored);
+  const Measurement first = measure(solver, verifier, 0, 1);
+  if (first.seconds[0] > 0.5 && solver.placement().hardware.empty()) return first;
+  Measurement warm = first;
+  warm.seconds = measure(solver, verifier, 1, first.seconds[0] > 0.1 ? 3 : 5).seconds;
+  return warm;
+}
+
 inline Timed time_engine(std::string_view variant, const Document& input, int repeats) {
-  Solver solver(*engine_variant(*input.puzzle, variant), input);
+  Solver solver(*engine_variant(*input.puzzle, variant), input, Startup::ignored);
   return time_solves([&] { return solver.solve().output; }, repeats);
 }
 

@@ -8,9 +8,6 @@
 namespace puzzler::bench {
 namespace {
 
-constexpr std::uint64_t inverse_step = 0xF1DE83E19937733D;
-static_assert(inverse_step * mining::nonce_step == 1);
-
 /// Tries ever larger sizes, until a search lasts a second.
 void measure_rate(std::string_view variant) {
   for (std::uint32_t n = 1000;; n += n / 4) {
@@ -21,11 +18,10 @@ void measure_rate(std::string_view variant) {
     // The first solves may include some compiling.
     if (solution.seconds < 1 || n < 2000) continue;
     const std::uint64_t tries =
-        std::any_cast<mining::Output>(solution.output.body).nonce * inverse_step + 1;
+        mining::tries_to_reach(std::any_cast<mining::Output>(solution.output.body).nonce);
     const std::uint32_t rounds = std::any_cast<mining::Input>(input.body).rounds;
-    fmt::print("mining.{:<6} {:.3g} rounds/s: {} tries of {} rounds in {} on {}\n", variant,
-               static_cast<double>(tries) * rounds / solution.seconds, tries, rounds,
-               format_seconds(solution.seconds), solver.placement().device());
+    print_row({fmt::format("`.{}`", variant),
+               fmt::format("{:.3g}", static_cast<double>(tries) * rounds / solution.seconds)});
     return;
   }
 }
@@ -35,6 +31,7 @@ void measure_rate(std::string_view variant) {
 
 int main() {
   return puzzler::bench::run([] {
+    puzzler::bench::print_head({"Engine", "Rounds a second"}, 1);
     for (const char* variant : {"ref", "tbb", "opencl"}) puzzler::bench::measure_rate(variant);
   });
 }

@@ -21,21 +21,20 @@ void compare(const std::string& what, int rounds, const Timed& baseline, const T
     before.push_back(baseline());
     after.push_back(ours());
   }
-  fmt::print("{:<40} {:>10} {:>10} {:>7.2f}\n", what, format_seconds(median(before)),
-             format_seconds(median(after)), median(after) / median(before));
+  print_row({what, time_cell(median(before)), time_cell(median(after))});
 }
 
 void time_launches(Device& device) {
   constexpr int launches = 1000;
   const cl_uint n = 256;
   const auto buffer = device.zeroes<std::uint32_t>("buffer", n);
-  ocl::Context& context = buffer.allocation().context();
+  ocl::Context& context = detail::allocation_of(buffer).context();
   const ocl::Compiled compiled =
       ocl::compile(context.handle.get(), context.hardware, ocl::find_kernel_source("bench.cl"));
   const ocl::KernelHandle kernel = ocl::create_kernel(compiled.program.get(), "nothing");
 
   const auto raw_launch = [&] {
-    cl_mem memory = buffer.allocation().memory();
+    cl_mem memory = detail::allocation_of(buffer).memory();
     const std::size_t items = n;
     clSetKernelArg(kernel.get(), 0, sizeof n, &n);
     for (cl_uint i = 1; i <= 3; ++i) clSetKernelArg(kernel.get(), i, sizeof(cl_mem), &memory);
@@ -58,7 +57,7 @@ void time_launches(Device& device) {
 /// Drivers put off allocating until first use, so each buffer is used once before it is released.
 void time_allocation(Device& device, std::uint64_t bytes) {
   const auto anchor = device.allocate<std::uint8_t>("anchor", 0);
-  ocl::Context& context = anchor.allocation().context();
+  ocl::Context& context = detail::allocation_of(anchor).context();
   const auto touch = [&](cl_mem memory) {
     const cl_uint word = 1;
     ocl::check(clEnqueueFillBuffer(context.queue.handle(), memory, &word, sizeof word, 0,
@@ -72,7 +71,7 @@ void time_allocation(Device& device, std::uint64_t bytes) {
     touch(memory.get());
   };
   const auto warm = [&] {
-    touch(device.allocate<std::uint8_t>("block", bytes).allocation().memory());
+    touch(detail::allocation_of(device.allocate<std::uint8_t>("block", bytes)).memory());
   };
   const auto cold = [&] {
     warm();
@@ -89,8 +88,8 @@ void time_allocation(Device& device, std::uint64_t bytes) {
 void time_transfers(Device& device, std::uint64_t bytes) {
   List<std::uint8_t> host(bytes, 1);
   const auto buffer = device.upload("buffer", host);
-  cl_command_queue queue = buffer.allocation().context().queue.handle();
-  cl_mem memory = buffer.allocation().memory();
+  cl_command_queue queue = detail::allocation_of(buffer).context().queue.handle();
+  cl_mem memory = detail::allocation_of(buffer).memory();
   const auto finished = [&](const std::function<void()>& work) {
     return [&device, work] {
       return seconds_of([&] {
@@ -125,7 +124,7 @@ void time_debug_mode(Device& device) {
   };
   set_log_level(LogLevel::error);
   compare(
-      "a compute-bound solve: normal, debug", 9, [&] { return solve(DebugMode::off); },
+      "a compute-bound solve, and the same in debug mode", 9, [&] { return solve(DebugMode::off); },
       [&] { return solve(DebugMode::on); });
 }
 
@@ -135,10 +134,9 @@ void time_debug_mode(Device& device) {
 int main() {
   using namespace puzzler;
   return bench::run([](const ocl::Hardware& /*hardware*/, Device& device) {
-    fmt::print("{:<40} {:>10} {:>10} {:>7}\n", "", "raw", "puzzler", "ratio");
+    bench::print_head({"Job", "Raw OpenCL", "puzzler"}, 1);
     bench::time_launches(device);
-    for (const std::uint64_t bytes : {4 << 10, 4 << 20, 256 << 20})
-      bench::time_allocation(device, bytes);
+    for (const std::uint64_t bytes : {4 << 20, 256 << 20}) bench::time_allocation(device, bytes);
     for (const std::uint64_t bytes : {8 << 20, 256 << 20}) bench::time_transfers(device, bytes);
     bench::time_debug_mode(device);
   });

@@ -45,7 +45,8 @@ void count_items(Device& device) {
     }
     total += items;
   }
-  fmt::print("one launch: counted {} items in {}\n", total, format_seconds(seconds));
+  print_row(
+      {fmt::format("counting the {} items of one launch", count_cell(total)), time_cell(seconds)});
 }
 
 void stream_past_limit(Device& device) {
@@ -77,12 +78,10 @@ void stream_past_limit(Device& device) {
   });
   if (right != items)
     fail(ErrorKind::mismatch, "only {} of {} values are right", right.load(), items);
-  const std::uint64_t bytes = items * sizeof(std::uint64_t);
-  fmt::print(
-      "one stream: {} each way, past a buffer limit of {}, all right, in {} ({:.1f} GB/s each "
-      "way)\n",
-      format_size(bytes), format_size(device.info().max_buffer_bytes), format_seconds(seconds),
-      static_cast<double>(bytes) / seconds * 1e-9);
+  print_row({fmt::format("streaming {} each way, past a buffer limit of {}",
+                         format_size(items * sizeof(std::uint64_t)),
+                         format_size(device.info().max_buffer_bytes)),
+             time_cell(seconds)});
 }
 
 }  // namespace
@@ -91,6 +90,7 @@ void stream_past_limit(Device& device) {
 int main() {
   using namespace puzzler;
   return bench::run([](const ocl::Hardware& /*hardware*/, Device& device) {
+    bench::print_head({"Job", "Time"}, 1);
     bench::count_items(device);
     bench::stream_past_limit(device);
   });

@@ -164,7 +164,7 @@ const std::vector<Case> cases{
 };
 
 void time_cases(std::string_view only) {
-  fmt::print("{:<14} {:<34} {:>9} {:>9}\n", "puzzle", "input", ".tbb", ".opencl");
+  print_head({"Puzzle", "Input", "`.opt` picks", "`.tbb`", "`.opencl`"}, 3);
   for (const Case& one : cases) {
     if (!only.empty() && only != one.puzzle) continue;
     Random random(1);
@@ -172,8 +172,9 @@ void time_cases(std::string_view only) {
     const Timed host = time_engine("tbb", input, 3);
     const Timed device = time_engine("opencl", input, 3);
     require_agreement(input, host.output, device.output);
-    fmt::print("{:<14} {:<34} {:>9} {:>9}\n", one.puzzle, one.title, format_seconds(host.seconds),
-               format_seconds(device.seconds));
+    const Placement pick = place(*engine_variant(*input.puzzle, "opt"), input, Startup::ignored);
+    print_row({one.puzzle, one.title, pick.hardware.empty() ? "`.tbb`" : "`.opencl`",
+               time_cell(host.seconds), time_cell(device.seconds)});
   }
 }
 

@@ -4,109 +4,135 @@
 // began, is the row's entry in column j once the earlier columns are eliminated. So finding a pivot
 // changes only the later probes, and no row is touched but those above the first that will do.
 
-kernel void take_panel(LaunchRange range, global const uint* matrix, uint pitch,
-                       global const uint* order, uint top, uint column, global uint* panel) {
-  if (!in_range(range)) return;
-  const ulong place = top + item_index(range, 1);
-  const ulong word = item_index(range, 0);
-  panel[place * WORDS + word] = matrix[((ulong)order[place] * pitch + column) / 4 + word];
+#define QUADS (WORDS / 4)
+// So many rows wait in local memory. One of them is nearly always the next pivot.
+#define NEAR (WIDTH + 16)
+
+typedef struct {
+  uint4 quads[QUADS];
+} Row;
+
+Row panel_row(global const uint* matrix, uint pitch, uint row, uint column) {
+  return *(global const Row*)(matrix + ((ulong)row * pitch + column) / 4);
 }
 
-#define NEAR 16
-#define PROBE_PITCH (WORDS + 1)
-
-uint probe_row(global const uint* row, local const uint* probe) {
-  uint words[WORDS];
-  vstore16(*(global const uint16*)row, 0, words);
-  uint sum = 0;
+uint probe_row(Row row, Row probe) {
+  uint4 sums = 0;
 #pragma unroll
-  for (uint i = 0; i < WORDS; ++i) sum = add_dot(words[i], probe[i], sum);
-  return modulo_7(sum);
+  for (uint i = 0; i < QUADS; ++i) {
+    const uint4 a = row.quads[i];
+    const uint4 b = probe.quads[i];
+    sums = (uint4)(add_dot(a.x, b.x, sums.x), add_dot(a.y, b.y, sums.y), add_dot(a.z, b.z, sums.z),
+                   add_dot(a.w, b.w, sums.w));
+  }
+  return modulo_7(sums.x + sums.y + sums.z + sums.w);
 }
 
-// One group. places[j] becomes the place of column j's pivot, and places[WIDTH] the next panel's
-// top.
-kernel void find_pivots(uint n, uint top, global uint* panel, global uint* order,
-                        global uint* probes, global uint* places) {
-  local uint probe[WIDTH * PROBE_PITCH];
-  local uint entries[WIDTH];  // The pivot row's.
-  local uint firsts[WIDTH];
-  const uint item = get_local_id(0);
-  const uint items = get_local_size(0);
-  for (uint i = item; i < WIDTH * WORDS; i += items) {
-    const uint j = i / WORDS;
-    probe[j * PROBE_PITCH + i % WORDS] = i % WORDS == j / 4 ? 1U << j % 4 * 8 : 0;
-    if (i < WIDTH) firsts[i] = NO_PIVOT;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
+// Each quad of the probes has its own array, which avoids bank conflicts.
+Row get_probe(local const uint4* probes, uint j) {
+  const Row probe = {{probes[j], probes[WIDTH + j], probes[2 * WIDTH + j], probes[3 * WIDTH + j]}};
+  return probe;
+}
 
-  for (uint j = 0; j < WIDTH; ++j) {
-    local const uint* const own = probe + j * PROBE_PITCH;
-    // The pivot is usually one of the first few rows, and then the others are left alone.
-    for (uint place = top + item;
-         place < min(n, top + NEAR) && place < SHARED_LOAD(local, firsts + j); place += items) {
-      if (probe_row(panel + (ulong)place * WORDS, own) != 0) atomic_min(firsts + j, place);
+uint4 unit_quad(uint quad, uint j) {
+  const uint word = j / 4 - 4 * quad;
+  const uint one = 1U << j % 4 * 8;
+  return (uint4)(word == 0 ? one : 0, word == 1 ? one : 0, word == 2 ? one : 0,
+                 word == 3 ? one : 0);
+}
+
+// One group. Every item searches the near rows for itself, which saves it waiting for the others.
+kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
+                        global uint* restrict order, uint column, global uint4* restrict all_probes,
+                        global uint* restrict places) {
+  local uint4 probes[QUADS * WIDTH];
+  local Row near[NEAR];
+  local uint numbers[NEAR];  // This part of `order`.
+  local uint slots[NEAR];    // Where each place's row is in `near`.
+  local uint far_pivots[WIDTH];
+  const uint top = places[NEXT_TOP];
+  const uint count = min(n - top, (uint)NEAR);
+  FOR_SHARE(i, count) {
+    numbers[i] = order[top + i];
+    near[i] = panel_row(matrix, pitch, numbers[i], column);
+    slots[i] = i;
+  }
+  FOR_SHARE(i, QUADS * WIDTH) probes[i] = unit_quad(i / WIDTH, i % WIDTH);
+  FOR_SHARE(j, WIDTH) far_pivots[j] = places[j] = NO_PIVOT;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+  uint done = 0;
+  for (uint j = 0; j < WIDTH && done < count;) {
+    const Row own = get_probe(probes, j);
+    Row row = own;
+    uint pivot = 0;
+    uint found = done;
+    for (; found < count; ++found) {
+      row = near[slots[found]];
+      if ((pivot = probe_row(row, own)) != 0) break;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint place = top + NEAR + item; place < n && place < SHARED_LOAD(local, firsts + j);
-         place += items) {
-      if (probe_row(panel + (ulong)place * WORDS, own) != 0) atomic_min(firsts + j, place);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const uint found = firsts[j];
-    const uint end = found == NO_PIVOT ? 0 : WIDTH;
-    for (uint later = j + item; later < end; later += items) {
-      entries[later] = probe_row(panel + (ulong)found * WORDS, probe + later * PROBE_PITCH);
+    for (uint place = top + count + get_local_id(0);
+         pivot == 0 && place < n && place < SHARED_LOAD(local, far_pivots + j);
+         place += get_local_size(0)) {
+      if (probe_row(panel_row(matrix, pitch, order[place], column), own) != 0)
+        atomic_min(far_pivots + j, place);
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    for (uint i = (j + 1) * WORDS + item; i < end * WORDS; i += items) {
-      const uint multiple = modulo_7(entries[i / WORDS] * (7 - inverse(entries[j])));
-      local uint* const word = probe + i / WORDS * PROBE_PITCH + i % WORDS;
-      *word = bytes_modulo_7(*word + multiple * own[i % WORDS]);
+    const uint far = far_pivots[j];
+    const uint multiplier = 7 - inverse(pivot);
+    FOR_SHARE(later, pivot == 0 ? 0 : WIDTH) {
+      if (later <= j) continue;
+      const Row probe = get_probe(probes, later);
+      const uint multiple = modulo_7(probe_row(row, probe) * multiplier);
+#pragma unroll
+      for (uint i = 0; i < QUADS; ++i) {
+        if (16 * i <= j)
+          probes[i * WIDTH + later] = quad_modulo_7(probe.quads[i] + multiple * own.quads[i]);
+      }
     }
-    for (uint i = item; i <= WORDS && end != 0 && found != top; i += items) {
-      global uint* const one = i < WORDS ? panel + (ulong)top * WORDS + i : order + top;
-      global uint* const other = i < WORDS ? panel + (ulong)found * WORDS + i : order + found;
-      const uint held = *one;
-      *one = *other;
-      *other = held;
+    // A far pivot is only brought near, and the column is searched again.
+    const bool is_far = pivot == 0 && far != NO_PIVOT;
+    if (get_local_id(0) == 0) {
+      const uint displaced = numbers[done];
+      if (pivot != 0) {
+        numbers[done] = numbers[found];
+        numbers[found] = displaced;
+        slots[found] = slots[done];
+        places[j] = top + done;
+      } else if (is_far) {
+        numbers[done] = order[far];
+        order[far] = displaced;
+        near[slots[done]] = panel_row(matrix, pitch, numbers[done], column);
+      }
     }
-    if (item == 0) places[j] = end == 0 ? NO_PIVOT : top;
-    top += end / WIDTH;
+    done += pivot != 0;
+    j += !is_far;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
 
-  for (uint i = item; i < WIDTH * WORDS; i += items)
-    probes[i] = probe[i / WORDS * PROBE_PITCH + i % WORDS];
-  if (item == 0) places[WIDTH] = top;
+  FOR_SHARE(i, QUADS * WIDTH) all_probes[i % WIDTH * QUADS + i / WIDTH] = probes[i];
+  FOR_SHARE(i, count) order[top + i] = numbers[i];
+  if (get_local_id(0) == 0) {
+    places[TOP] = top;
+    places[NEXT_TOP] = top + done;
+  }
 }
 
 // Each row's entries as the pivots were found, negated. Word w of place i is at w * pitch + i.
-kernel void find_multipliers(LaunchRange range, uint top, global const uint* panel,
-                             global const uint* probes, uint pitch, global uint* lower) {
-  if (!in_range(range)) return;
-  const ulong place = top + item_index(range, 0);
+kernel void find_multipliers(LaunchRange range, global const uint* restrict matrix, uint pitch,
+                             global const uint* restrict order, uint first_row, uint column,
+                             global const Row* restrict probes, global const uint* restrict places,
+                             global uint* restrict lower) {
+  const ulong place = first_row + item_index(range, 0);
+  if (!in_range(range) || place < places[TOP]) return;
+  const Row row = panel_row(matrix, pitch, order[place], column);
   const uint word = (uint)item_index(range, 1);
-  uint row[WORDS];
-  vstore16(*(global const uint16*)(panel + place * WORDS), 0, row);
-  uint sums[4] = {0};
-#pragma unroll
-  for (uint i = 0; i < 4 * WORDS; ++i)
-    sums[i / WORDS] = add_dot(row[i % WORDS], probes[4 * WORDS * word + i], sums[i / WORDS]);
   uint negated = 0;
 #pragma unroll
-  for (uint i = 0; i < 4; ++i) negated |= (7 - modulo_7(sums[i])) << 8 * i;
+  for (uint i = 0; i < 4; ++i) negated |= (7 - probe_row(row, probes[4 * word + i])) << 8 * i;
   lower[(ulong)word * pitch + place] = bytes_modulo_7(negated);
 }
-
-// A GPU needs these loops unrolled, to keep their arrays in registers. A CPU only takes longer to
-// compile.
-#if defined(__x86_64__) || defined(__aarch64__)
-#define IN_REGISTERS
-#else
-#define IN_REGISTERS _Pragma("unroll")
-#endif
 
 // Each item takes one column of the pivot rows to its final values, and adds them to its sum.
 kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, uint pitch, uint n,
@@ -115,7 +141,7 @@ kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, u
                         global uint* restrict upper, global ulong* restrict sums) {
   local uint multipliers[WIDTH * WORDS];
   local uint rows[WIDTH];
-  for (uint i = get_local_id(0); i < WIDTH * WORDS; i += get_local_size(0)) {
+  FOR_SHARE(i, WIDTH * WORDS) {
     const uint place = places[i % WIDTH];
     multipliers[i % WIDTH * WORDS + i / WIDTH] =
         place == NO_PIVOT ? 0 : lower[(ulong)(i / WIDTH) * pitch + place];
@@ -126,15 +152,15 @@ kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, u
 
   const ulong column = first_column + item_index(range, 0);
   uint entries[WIDTH];
-  IN_REGISTERS
+  UNROLL_ON_GPU
   for (uint j = 0; j < WIDTH; ++j)
     entries[j] = ((global const uchar*)matrix)[(ulong)rows[j] * pitch + column];
   uint done[WORDS] = {0};
   ulong sum = 0;
-  IN_REGISTERS
+  UNROLL_ON_GPU
   for (uint j = 0; j < WIDTH; ++j) {
     uint value = entries[j];
-    IN_REGISTERS
+    UNROLL_ON_GPU
     for (uint i = 0; i < WORDS; ++i) {
       if (4 * i < j) value = add_dot(done[i], multipliers[j * WORDS + i], value);
     }
@@ -144,7 +170,7 @@ kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, u
     done[j / 4] |= value << j % 4 * 8;
     sum += value * (column * n + places[j]);
   }
-  IN_REGISTERS
+  UNROLL_ON_GPU
   for (uint i = 0; i < WORDS; ++i) upper[(ulong)i * pitch + column] = done[i];
   sums[column] += sum;
 }

@@ -1,6 +1,8 @@
 // Word w * n + x of a lattice holds cells 32 w to 32 w + 31 of column x, lowest bit first. Bits
 // past the end of a column are 0.
 
+#include "portable.cl"
+
 #define TIMES 1664525U
 #define PLUS 1013904223U
 
@@ -39,42 +41,51 @@ kernel void begin(LaunchRange range, uint n, uint threshold, global const uint* 
   spins[run * item_count(range, 0) + i] = only(cells_in(n, row_of(i, n)), word);
 }
 
-uint next_word(uint n, ulong words, ulong i, global const uint* spins, local const uint* thresholds,
-               uint draw) {
-  const uint w = row_of(i, n);
-  const uint x = i - (ulong)w * n;
-  const uint cells = cells_in(n, w);
-  const uint own = spins[i];
-  const uint left = spins[x == 0 ? i + n - 1 : i - 1];
-  const uint right = spins[x == n - 1 ? i - x : i + 1];
-  const uint before = w == 0 ? spins[words - n + x] >> (n - 1) % 32 : spins[i - n] >> 31;
-  const uint after = spins[i + n < words ? i + n : x] & 1;
-  const uint above = own << 1 | before;
-  const uint below = own >> 1 | after << (cells - 1);
+// A word and the four round it. `before` and `after` are in its own column, which wraps.
+typedef struct {
+  uint own;
+  uint left;
+  uint right;
+  uint before;
+  uint after;
+} Cross;
 
-  // Nibble j of entries[k] is the threshold's index for cell 4 j + k.
-  uint entries[4];
+uint next_word(uint n, uint w, Cross words, local const uint* thresholds, uint draw) {
+  const uint cells = cells_in(n, w);
+  const uint above = words.own << 1 | words.before >> (w == 0 ? (n - 1) % 32 : 31);
+  const uint below = words.own >> 1 | (words.after & 1) << (cells - 1);
+
+  // Byte j of offsets[k] is where the threshold of cell 8 j + k is, in bytes.
+  uint offsets[8];
   for (uint k = 0; k < 4; ++k) {
     const uint ones = 0x11111111;
-    entries[k] = (left >> k & ones) + (right >> k & ones) + (above >> k & ones) +
-                 (below >> k & ones) + 8 * (own >> k & ones);
+    const uint entries = (words.left >> k & ones) + (words.right >> k & ones) +
+                         (above >> k & ones) + (below >> k & ones) + 8 * (words.own >> k & ones);
+    offsets[k] = entries << 2 & 0x3c3c3c3c;
+    offsets[k + 4] = entries >> 2 & 0x3c3c3c3c;
   }
   uint flips = 0;
 #pragma unroll
   for (uint bit = 0; bit < 32; ++bit, draw = TIMES * draw + PLUS) {
-    if (draw < thresholds[entries[bit % 4] >> (bit & 28) & 15]) flips |= 1U << bit;
+    const uint offset = offsets[bit % 8] >> (bit & 24) & 255;
+    if (draw < *(local const uint*)((local const uchar*)thresholds + offset)) flips |= 1U << bit;
   }
-  return only(cells, own ^ flips);
+  return only(cells, words.own ^ flips);
 }
 
-// (times, plus) takes a seed to this step's first draw. Each count is two words, low then high.
+// Each count is two words, low then high.
+void add_count(global uint* counts, ulong index, uint ups) {
+  if (atomic_add(counts + 2 * index, ups) > ~ups) atomic_inc(counts + 2 * index + 1);
+}
+
+// One step, with an item for each word. (times, plus) takes a seed to the step's first draw.
 kernel void update(LaunchRange range, uint n, uint times, uint plus, global const uint* seeds,
                    global const uint* jumps, global const uint* all_thresholds,
-                   global const uint* spins, global uint* next, ulong first_count,
+                   global const uint* all_spins, global uint* next, ulong first_count,
                    global uint* counts) {
   local uint thresholds[16];
   local uint ups;
-  for (uint e = get_local_id(0); e < 16; e += get_local_size(0)) thresholds[e] = all_thresholds[e];
+  FOR_SHARE(e, 16) thresholds[e] = all_thresholds[e];
   if (get_local_id(0) == 0) ups = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -82,15 +93,72 @@ kernel void update(LaunchRange range, uint n, uint times, uint plus, global cons
   const ulong i = item_index(range, 0);
   const ulong run = item_index(range, 1);
   if (i < words) {
-    const uint word = next_word(n, words, i, spins + run * words, thresholds,
-                                jump(times * seeds[run] + plus, jumps[i]));
+    global const uint* const spins = all_spins + run * words;
+    const uint w = row_of(i, n);
+    const uint x = i - (ulong)w * n;
+    const Cross cross = {spins[i], spins[x == 0 ? i + n - 1 : i - 1],
+                         spins[x == n - 1 ? i - x : i + 1], spins[w == 0 ? words - n + x : i - n],
+                         spins[i + n < words ? i + n : x]};
+    const uint word = next_word(n, w, cross, thresholds, jump(times * seeds[run] + plus, jumps[i]));
     next[run * words + i] = word;
     atomic_add(&ups, popcount(word));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 0) add_count(counts, first_count + run, ups);
+}
 
-  if (get_local_id(0) == 0) {
-    global uint* const count = counts + 2 * (first_count + run);
-    if (atomic_add(count, ups) > ~ups) atomic_inc(count + 1);
+#define MOST_STEPS 8
+
+// Several steps, for lattices so small that launches would take most of the time. A group keeps
+// `width` columns in `strips`, twice over and column by column, with `steps` more at each side that
+// are spoilt one by one. `stride` takes a step's first draw to the next's.
+kernel void update_strips(LaunchRange range, uint n, uint times, uint plus,
+                          global const uint* seeds, global const uint* jumps,
+                          global const uint* all_thresholds, global const uint* spins,
+                          global uint* next, ulong first_count, global uint* counts, uint2 stride,
+                          uint steps, uint width, local uint* strips) {
+  local uint thresholds[16];
+  local uint ups[MOST_STEPS];
+  const uint run = (uint)group_index(range, 1);
+  const uint depth = (n + 31) / 32;
+  const uint first = (uint)group_index(range, 0) * width;
+  const uint size = (min(width, n - first) + 2 * steps) * depth;
+  const ulong lattice = (ulong)run * depth * n;
+  local uint* const own_jumps = strips + 2 * size;
+  FOR_SHARE(e, 16) thresholds[e] = all_thresholds[e];
+  FOR_SHARE(step, steps) ups[step] = 0;
+  FOR_SHARE(i, size) {
+    const uint place = i % depth * n + (first + i / depth + (n - 1) * steps) % n;
+    strips[i] = spins[lattice + place];
+    own_jumps[i] = jumps[place];
   }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const uint margin = steps * depth;
+  const uint first_w = get_local_id(0) % depth;
+  const uint more_w = get_local_size(0) % depth;
+  uint stream = times * seeds[run] + plus;
+  for (uint step = 0; step < steps; ++step, stream = stride.x * stream + stride.y) {
+    local const uint* const now = strips + step % 2 * size;
+    const uint spoilt = (step + 1) * depth;
+    uint count = 0;
+    for (uint i = spoilt + get_local_id(0), w = first_w; i < size - spoilt;
+         i += get_local_size(0)) {
+      const Cross cross = {now[i], now[i - depth], now[i + depth],
+                           now[(w == 0 ? i + depth : i) - 1], now[w + 1 == depth ? i - w : i + 1]};
+      const uint word = next_word(n, w, cross, thresholds, jump(stream, own_jumps[i]));
+      strips[(step + 1) % 2 * size + i] = word;
+      if (i >= margin && i < size - margin) count += popcount(word);
+      w += more_w;
+      if (w >= depth) w -= depth;
+    }
+    atomic_add(ups + step, count);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+
+  FOR_SHARE(i, size - 2 * margin) {
+    next[lattice + i % depth * n + first + i / depth] = strips[steps % 2 * size + margin + i];
+  }
+  FOR_SHARE(step, steps)
+  add_count(counts, first_count + step * group_count(range, 1) + run, ups[step]);
 }

@@ -1,12 +1,14 @@
 // mining: each work-item sieves a vector of nonces; puzzles/mining/sieve.hpp has the method.
 
+#include "portable.cl"
+
 #define NONCE_STEP 0x9E3779B97F4A7C15UL
 #define ROUND_STEP 0x9E3779B9U
 #define FIRST_DIGEST 1234567801234567UL
 #define LEAST_ROTATION 11
 
 // A CPU needs wide vectors. On a GPU, a few nonces share the work of stepping the round constant.
-#if defined(__x86_64__) || defined(__aarch64__)
+#if IS_CPU
 #define LANES 16
 typedef uint16 Words;
 #define load_words vload16

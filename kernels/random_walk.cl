@@ -3,7 +3,7 @@
 // If `bits` is not 0, every vertex has a counter of that many bits. If it is 0 there are too many
 // vertices for that, and the words are pairs: a vertex plus 1, and its count. The first vertex to
 // want a pair keeps it, and a hot vertex is likely to be the first.
-#include "shared_load.cl"
+#include "portable.cl"
 
 void count_packed(uint vertex, uint vertices, uint bits, local uint* counters,
                   global uint* visits) {

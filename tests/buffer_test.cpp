@@ -126,9 +126,9 @@ TEST(Buffer, StaysOnItsOwnDevice) {
 TEST(DevicePool, RecyclesWithoutClearing) {
   const Using scope(default_settings());
   Device device = open();
-  cl_mem first = device.upload("first", Words(1000, 9)).allocation().memory();
+  cl_mem first = detail::allocation_of(device.upload("first", Words(1000, 9))).memory();
   const auto second = device.allocate<std::uint32_t>("second", 990);
-  EXPECT_EQ(second.allocation().memory(), first);
+  EXPECT_EQ(detail::allocation_of(second).memory(), first);
   EXPECT_EQ(second.download(), Words(990, 9));
 }
 

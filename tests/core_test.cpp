@@ -76,6 +76,20 @@ TEST(HostMemory, ThePoolGivesWayUnderPressure) {
   EXPECT_EQ(pooled_host_bytes(), 0);
 }
 
+TEST(HostMemory, AParallelCopyIsExactAtAnyAlignment) {
+  List<std::uint8_t> from(600000);
+  for (std::size_t i = 0; i < from.size(); ++i) from[i] = i % 251 + 1;
+  for (const std::size_t count : {0, 100, 589825, 599000}) {
+    for (const std::size_t offset : {0, 1, 15}) {
+      List<std::uint8_t> to(from.size(), 0);
+      List<std::uint8_t> expected = to;
+      std::copy_n(&from[3], count, &expected[offset]);
+      parallel_copy<std::uint8_t>({&from[3], count}, &to[offset]);
+      EXPECT_TRUE(to == expected) << count << " bytes to " << offset;
+    }
+  }
+}
+
 toys::Number identity(const toys::Number& input) { return input; }
 
 TEST(Registration, FaultsAreReportedAtTheNextLookUp) {

@@ -187,6 +187,8 @@ TEST(Launch, ALargeRangeStartsWithAShortPieceAndASmallOneGoesWhole) {
   const auto out = device.zeroes<std::uint64_t>("out", 3);
   EXPECT_EQ(launches_in(log_of([&] { device.launch("far", 1000, out); })), 1);
   EXPECT_GT(launches_in(log_of([&] { device.launch("far", 1 << 24, out); })), 1);
+  // What was learnt is not trusted for a larger launch.
+  EXPECT_GT(launches_in(log_of([&] { device.launch("far", 1 << 25, out); })), 1);
 }
 
 TEST(Launch, RefusesWhatItCannotSplit) {

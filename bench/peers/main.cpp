@@ -28,8 +28,8 @@ void compare(std::string_view title, const Document& input, std::string_view pee
       [&] { return output_for(input, solve(std::any_cast<const Input&>(input.body))); }, repeats);
   const Timed ours = time_engine("tbb", input, repeats);
   require_agreement(input, theirs.output, ours.output);
-  fmt::print("{:<38} {:<7} {:>9} {:>9} {:>8.1f}x\n", title, peer, format_seconds(theirs.seconds),
-             format_seconds(ours.seconds), theirs.seconds / ours.seconds);
+  print_row({std::string(title), std::string(peer), time_cell(theirs.seconds),
+             time_cell(ours.seconds), ratio_cell(theirs.seconds / ours.seconds)});
 }
 
 const char* chars(const List<std::uint8_t>& text) {
@@ -90,8 +90,7 @@ decompose::Output with_flint(const decompose::Input& input) {
 void compare_all() {
   flint_set_num_threads(thread_count());
   cv::setNumThreads(thread_count());
-  fmt::print("{}, {} threads; the median of {} solves\n", cpu_name(), thread_count(), repeats);
-  fmt::print("{:<38} {:<7} {:>9} {:>9} {:>9}\n", "input", "peer", "peer", ".tbb", "speed-up");
+  print_head({"Input", "Library", "Its time", "`.tbb`", "Speed-up"}, 2);
   compare("gaussian_blur, n = 8192", generate_input(find_puzzle("gaussian_blur"), 8192, 1),
           "OpenCV", with_opencv);
 

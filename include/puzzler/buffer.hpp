@@ -40,6 +40,9 @@ namespace ocl {
 class Allocation;
 }
 
+template <class T>
+class Buffer;
+
 namespace detail {
 
 /// A host type, as OpenCL C sees it.
@@ -58,6 +61,11 @@ constexpr ValueType value_type() {
   if (std::is_signed_v<T>) return {ValueType::signed_integer, sizeof(T)};
   if (std::is_unsigned_v<T>) return {ValueType::unsigned_integer, sizeof(T)};
   return {ValueType::other, sizeof(T)};
+}
+
+template <class T>
+ocl::Allocation& allocation_of(const Buffer<T>& buffer) {
+  return *buffer.memory_;
 }
 
 std::uint64_t element_count(const ocl::Allocation& buffer);
@@ -109,9 +117,9 @@ class Buffer {
 
   void zero(Site site = {}) const { detail::zero(*memory_, site); }
 
-  [[nodiscard]] ocl::Allocation& allocation() const { return *memory_; }
-
  private:
+  friend ocl::Allocation& detail::allocation_of<>(const Buffer&);
+
   std::shared_ptr<ocl::Allocation> memory_;
 };
 

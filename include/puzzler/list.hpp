@@ -18,6 +18,7 @@ namespace detail {
 
 void* allocate_host(std::size_t bytes);
 void release_host(void* block, std::size_t bytes) noexcept;
+void copy_bytes(std::span<const std::byte> from, std::byte* to);
 
 template <class T>
 struct HostAllocator {
@@ -44,6 +45,12 @@ struct HostAllocator {
 /// `List<int>(n)` is UNINITIALISED; write `List<int>(n, 0)` for zeroes.
 template <class T>
 using List = std::vector<T, detail::HostAllocator<T>>;
+
+/// Copies numbers with every thread. One core cannot keep up with a GPU's bus.
+template <class T>
+void parallel_copy(std::span<const T> from, T* to) {
+  detail::copy_bytes(std::as_bytes(from), reinterpret_cast<std::byte*>(to));
+}
 
 /// A list of lists, held flat: list i is items[offsets[i]] up to items[offsets[i + 1]].
 struct Lists {

@@ -30,6 +30,8 @@ struct DeviceInfo {
   std::uint64_t max_buffer_bytes;
   std::uint64_t local_bytes;
   std::uint64_t constant_bytes;
+  /// NVIDIA's compute capability, as 90 for 9.0; otherwise 0. Kernels have it as PUZZLER_NVIDIA_SM.
+  std::uint32_t nvidia_sm;
 };
 
 /// The argument for a `local T*` parameter: `count` elements in each work-group.
@@ -61,7 +63,7 @@ struct Argument {
   explicit Argument(const T& value) : kind(scalar), type(value_type<T>()), value(&value) {}
   template <class T>
   explicit Argument(const Buffer<T>& memory)
-      : kind(buffer), type(value_type<T>()), memory(&memory.allocation()) {}
+      : kind(buffer), type(value_type<T>()), memory(&allocation_of(memory)) {}
   template <class T>
   explicit Argument(const Local<T>& space)
       : kind(local), type(value_type<T>()), local_count(space.count) {}
@@ -95,6 +97,8 @@ class Device {
   [[nodiscard]] std::uint64_t free_bytes() const;
   /// The most work-items that a one-dimensional group of `kernel` may have.
   [[nodiscard]] std::uint64_t max_group_size(Name kernel) const;
+  /// How many of its work-items run in step: a warp, on a GPU. Groups are best a multiple of it.
+  [[nodiscard]] std::uint64_t group_multiple(Name kernel) const;
 
   /// An UNINITIALISED buffer. Give a product as `{rows, columns}`, so that it cannot wrap.
   template <class T>

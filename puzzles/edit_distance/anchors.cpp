@@ -1,12 +1,16 @@
 #include "puzzles/edit_distance/anchors.hpp"
 
+#include <tbb/task_arena.h>
+
 #include "puzzles/edit_distance/seeds.hpp"
 #include "puzzles/edit_distance/wavefront.hpp"
+#include "puzzles/shared/parallel.hpp"
 
 namespace puzzler::edit_distance {
 namespace {
 
 constexpr std::int64_t shortest_run = 32;
+constexpr std::int64_t least_piece = 1 << 16;
 
 struct Anchor {
   Run run;
@@ -37,6 +41,44 @@ Chain find_chain(Table table) {
     row += run.row + run.length;
     column += run.column + run.length;
   }
+}
+
+/// Cells that a cheap path probably passes, about `spacing` rows apart, from corner to corner.
+std::vector<Run> find_waypoints(Table table, std::int64_t spacing) {
+  std::vector<Run> points{{0, 0, 0}};
+  for (std::int64_t row = spacing; row + spacing <= table.rows(); row += spacing) {
+    const Run last = points.back();
+    const std::int64_t expected = last.column + row - last.row;
+    const std::optional<std::int64_t> column = find_near(table, row, expected, spacing / 64);
+    if (column && *column > last.column) points.push_back({row, *column, 0});
+  }
+  points.push_back({table.rows(), table.columns(), 0});
+  return points;
+}
+
+/// Any path will do for the proof, so the threads each find the chain between two waypoints.
+Chain find_chain_in_pieces(Table table) {
+  const std::int64_t pieces = std::int64_t{4} * tbb::this_task_arena::max_concurrency();
+  const std::vector<Run> points =
+      find_waypoints(table, std::max(table.rows() / pieces, least_piece));
+  std::vector<Chain> chains(points.size() - 1);
+  for_each_index(chains.size(), [&](std::size_t i) {
+    const Run from = points[i];
+    const Run to = points[i + 1];
+    chains[i] = find_chain({table.a.subspan(from.row, to.row - from.row),
+                            table.b.subspan(from.column, to.column - from.column)});
+  });
+
+  Chain whole;
+  for (std::size_t i = 0; i < chains.size(); ++i) {
+    if (chains[i].empty()) return chains.size() == 1 ? Chain() : find_chain(table);
+    for (Anchor anchor : chains[i]) {
+      anchor.run.row += points[i].row;
+      anchor.run.column += points[i].column;
+      whole.push_back(anchor);
+    }
+  }
+  return whole;
 }
 
 /// Drops the anchors that are too short to hold the seeds they need.
@@ -70,7 +112,7 @@ bool confirm(Table table, Chain& chain) {
   const List<std::uint8_t> is_seed = occur_once(table, rows);
   bool all_hold = true;
   for (std::size_t i = 0, first = 0; i < ends.size(); first = ends[i++]) {
-    if (std::count(&is_seed[first], is_seed.data() + ends[i], 1) >= needed(i)) continue;
+    if (std::count(is_seed.data() + first, is_seed.data() + ends[i], 1) >= needed(i)) continue;
     chain[i].run.length = 0;
     all_hold = false;
   }
@@ -93,7 +135,7 @@ std::vector<Table> gaps_of(Table table, const Chain& chain) {
 }  // namespace
 
 std::vector<Table> cut_at_anchors(Table table) {
-  Chain chain = find_chain(table);
+  Chain chain = find_chain_in_pieces(table);
   // Dropping an anchor makes its neighbours need more seeds.
   for (int attempt = 0; attempt < 4; ++attempt) {
     chain = without_short_anchors(chain);

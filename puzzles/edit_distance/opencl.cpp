@@ -51,10 +51,9 @@ std::optional<std::int64_t> follow_wavefront(Device& device, const Texts& texts,
 
 std::int64_t fill_band(Device& device, const Texts& texts, std::int64_t limit) {
   const Table table = texts.table;
-  const std::uint64_t fitting =
-      device.info().local_bytes * 7 / 8 / (8 * (table_words_per_item + 2));
-  const std::uint64_t group =
-      std::clamp<std::uint64_t>(fitting, 1, group_size(device, "fill_tiles", 32));
+  const std::uint64_t fitting = local_room(device.info()) / (8 * (table_words_per_item + 2));
+  const std::uint64_t group = std::clamp<std::uint64_t>(
+      fitting, 1, group_size(device, "fill_tiles", device.group_multiple("fill_tiles"), 32));
   // A group takes a turn for each item to fill its pipeline. Wide tiles repay that, but make short
   // waves.
   const std::int64_t blocks =

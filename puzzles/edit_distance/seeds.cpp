@@ -31,7 +31,11 @@ class Filter {
  public:
   explicit Filter(std::size_t hashes) : slots_(hashes / 2) {}
 
-  void add(std::uint64_t hash) { slots_.words[hash >> slots_.shift] |= bits(hash); }
+  /// Safe from any thread.
+  void add(std::uint64_t hash) {
+    std::atomic_ref(slots_.words[hash >> slots_.shift])
+        .fetch_or(bits(hash), std::memory_order_relaxed);
+  }
   [[nodiscard]] bool may_hold(std::uint64_t hash) const {
     return (~slots_.words[hash >> slots_.shift] & bits(hash)) == 0;
   }
@@ -48,10 +52,9 @@ class Filter {
 class Tally {
  public:
   explicit Tally(std::span<const std::uint64_t> hashes) : slots_(hashes.size() * 3 / 2) {
-    for (const std::uint64_t hash : hashes) {
-      std::uint64_t& slot = slots_.words[place(hash)];
-      slot = hash / 4 * 4 + (slot == 0 ? 1 : 2);
-    }
+    for_pieces(hashes.size(), 2048, [&](std::size_t first, std::size_t end) {
+      for (const std::uint64_t hash : hashes.subspan(first, end - first)) add(hash);
+    });
   }
 
   [[nodiscard]] std::uint64_t count(std::uint64_t hash) const {
@@ -59,6 +62,15 @@ class Tally {
   }
 
  private:
+  void add(std::uint64_t hash) {
+    for (std::size_t at = hash >> slots_.shift;; at = (at + 1) & (slots_.words.size() - 1)) {
+      const std::atomic_ref slot(slots_.words[at]);
+      std::uint64_t held = 0;
+      if (slot.compare_exchange_strong(held, hash / 4 * 4 + 1, std::memory_order_relaxed)) return;
+      if (held / 4 == hash / 4) return slot.store(hash / 4 * 4 + 2, std::memory_order_relaxed);
+    }
+  }
+
   [[nodiscard]] std::size_t place(std::uint64_t hash) const {
     std::size_t at = hash >> slots_.shift;
     while (slots_.words[at] != 0 && slots_.words[at] / 4 != hash / 4) {
@@ -97,9 +109,11 @@ bool find_hits(Text text, const Filter& filter, List<std::uint64_t>& hits) {
 
 List<std::uint8_t> occur_once(Table table, std::span<const std::int64_t> rows) {
   Filter filter(rows.size() * stride);
-  for (const std::int64_t row : rows) {
-    for (std::int64_t i = 0; i < stride; ++i) filter.add(hash_window(&table.a[row + i]));
-  }
+  for_pieces(rows.size(), 2048, [&](std::size_t first, std::size_t end) {
+    for (const std::int64_t row : rows.subspan(first, end - first)) {
+      for (std::int64_t i = 0; i < stride; ++i) filter.add(hash_window(&table.a[row + i]));
+    }
+  });
 
   List<std::uint8_t> once(rows.size(), 0);
   // Far more hits than seeds mean that the text is repetitive.

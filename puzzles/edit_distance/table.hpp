@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <optional>
 #include <span>
 
 #include "puzzles/edit_distance/puzzle.hpp"
@@ -49,5 +50,20 @@ struct Table {
   /// The same problem, with at least as many rows as columns.
   [[nodiscard]] Table upright() const { return rows() >= columns() ? *this : Table{b, a}; }
 };
+
+/// A column within `reach` of `expected` at which b has the next 24 bytes of a from `row`.
+inline std::optional<std::int64_t> find_near(Table table, std::int64_t row, std::int64_t expected,
+                                             std::int64_t reach) {
+  constexpr std::int64_t length = 24;
+  if (row + length > table.rows()) return std::nullopt;
+  for (std::int64_t away = 0; away <= reach; ++away) {
+    for (const std::int64_t column : {expected + away, expected - away}) {
+      if (column >= 0 && column + length <= table.columns() &&
+          match_length<false>(&table.a[row], &table.b[column], length) == length)
+        return column;
+    }
+  }
+  return std::nullopt;
+}
 
 }  // namespace puzzler::edit_distance

@@ -27,13 +27,12 @@ std::int64_t fill_band(Table table, std::int64_t limit) {
 
   for (std::int64_t wave = 0; wave < band.waves(); ++wave) {
     const Part stripes = band.stripes_of(wave);
-    for_pieces(stripes.count, 1, [&](std::size_t first, std::size_t end) {
-      for (std::size_t stripe = stripes.first + first; stripe < stripes.first + end; ++stripe) {
-        const std::size_t column = (wave - stripe) * max_tile_columns;
-        fill_tile({piece(table.a, stripe * stripe_rows, stripe_rows),
-                   piece(table.b, column, max_tile_columns)},
-                  edges[stripe], &steps[column]);
-      }
+    for_each_index(stripes.count, [&](std::size_t i) {
+      const std::size_t stripe = stripes.first + i;
+      const std::size_t column = (wave - stripe) * max_tile_columns;
+      fill_tile({piece(table.a, stripe * stripe_rows, stripe_rows),
+                 piece(table.b, column, max_tile_columns)},
+                edges[stripe], &steps[column]);
     });
   }
   std::int64_t descents = 0;

@@ -61,13 +61,11 @@ void blur_columns(double variance, std::int64_t height, List<float>& rows) {
     return std::span(array).subspan(row * width, width);
   };
 
-  for_pieces(down.samples, 1, [&](std::size_t first, std::size_t end) {
-    for (std::size_t j = first; j < end; ++j) {
-      const Sampling::Run run = down.run(down.shrink, static_cast<std::int64_t>(j));
-      combine_rows(
-          &rows[run.first_pixel * width], width, 0, run.count,
-          [&](std::int64_t i) { return run.weights[i]; }, row_of(coarse, j));
-    }
+  for_each_index(down.samples, [&](std::size_t j) {
+    const Sampling::Run run = down.run(down.shrink, static_cast<std::int64_t>(j));
+    combine_rows(
+        &rows[run.first_pixel * width], width, 0, run.count,
+        [&](std::int64_t i) { return run.weights[i]; }, row_of(coarse, j));
   });
   for_pieces(height, 16, [&](std::size_t first, std::size_t end) {
     for (auto y = static_cast<std::int64_t>(first); y < static_cast<std::int64_t>(end); ++y) {

@@ -19,7 +19,7 @@ using Pixels = std::span<const std::uint8_t>;
 constexpr std::uint64_t run = 16;
 constexpr std::int64_t padding = 20;
 
-constexpr std::uint64_t strip_pixels = 8 << 20;
+constexpr std::uint64_t strip_pixels = 15 << 20;
 
 /// The weights for the kernels' sliding window: zeroes, the whole Gaussian, and more zeroes.
 List<float> padded_weights(const std::vector<double>& weights, std::int64_t radius) {
@@ -32,7 +32,7 @@ List<float> padded_weights(const std::vector<double>& weights, std::int64_t radi
 
 Range lines_and_runs(Device& device, const char* kernel, std::uint64_t lines,
                      std::uint64_t length) {
-  const std::uint64_t group = group_size(device, kernel, 64);
+  const std::uint64_t group = group_size(device, kernel, 2 * device.group_multiple(kernel), 64);
   return Range(lines, ceil_div(length, run)).in_groups_of(group, 1);
 }
 

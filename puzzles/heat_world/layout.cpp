@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::heat_world {
@@ -26,10 +27,9 @@ std::uint64_t Layout::padded(std::uint64_t cells) const {
 }
 
 Layout fit_layout(Device& device, std::uint64_t n) {
-  // A little local memory is kept back for the driver's own use.
   const std::uint64_t most_items =
       std::min(device.max_group_size("run_round"),
-               device.info().local_bytes * 63 / 64 / (edge_floats * sizeof(float)));
+               local_room(device.info()) / (edge_floats * sizeof(float)));
   for (std::uint64_t side = std::min<std::uint64_t>(16, ceil_div(n, patch_side) + 2); side >= 3;
        --side) {
     const Layout layout = with_groups_of(side, device, n);

@@ -112,12 +112,10 @@ class Search {
   }
 
   void visit_together(std::span<const Elements> bundles, std::uint32_t key) {
-    for_pieces(bundles.size(), 1, [&](std::size_t first_bundle, std::size_t end_bundle) {
-      for (const Elements& bundle : bundles.subspan(first_bundle, end_bundle - first_bundle)) {
-        for_pieces(bundle.size(), worth_sharing, [&](std::size_t first, std::size_t end) {
-          visit_piece(std::span(bundle).subspan(first, end - first), key, findings_.local());
-        });
-      }
+    for_each_index(bundles.size(), [&](std::size_t i) {
+      for_pieces(bundles[i].size(), worth_sharing, [&](std::size_t first, std::size_t end) {
+        visit_piece(std::span(bundles[i]).subspan(first, end - first), key, findings_.local());
+      });
     });
     for (Findings& findings : findings_) {
       shortest_ = std::min(shortest_, findings.shortest);

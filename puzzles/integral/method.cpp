@@ -38,10 +38,8 @@ double rounded_total(const Input& input) {
            "the rounding of each term matters here, so the host follows the definition");
   const Nodes grid = whole_grid(input);
   List<double> planes(grid[0].places.size());
-  for_pieces(planes.size(), 1, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i)
-      planes[i] = rounded_plane(input, grid, grid[0].places[i]);
-  });
+  for_each_index(planes.size(),
+                 [&](std::size_t i) { planes[i] = rounded_plane(input, grid, grid[0].places[i]); });
   return std::accumulate(planes.begin(), planes.end(), 0.0);
 }
 

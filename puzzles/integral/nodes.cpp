@@ -36,8 +36,9 @@ std::int64_t block_size(const Input& input, std::size_t axis) {
     slope += entry * largest_y(input, i);
     curvature += entry * entry;
   }
-  double z = 3;
-  while (std::pow(z, 6) * std::exp(z) / 2016000 > strict_allowance(input) / 30) z *= 0.97;
+  const double most = 2016000 * strict_allowance(input) / 30;
+  double z = std::min(3.0, std::pow(most, 1.0 / 6));
+  while (std::pow(z, 6) * std::exp(z) > most) z *= 0.97;
   return static_cast<std::int64_t>(
       input.r * std::min(1.0, z / 12 / (slope + std::sqrt(6 * curvature) + 1e-9)));
 }

@@ -1,5 +1,6 @@
-// The OpenCL engine makes two launches a step and never waits for them. The first counts and flips
-// the last step's clusters, and labels each tile in local memory; the second joins the tiles.
+// The OpenCL engine makes two launches a step and never waits for them. The first flips the last
+// step's clusters and labels each tile in local memory, with the bonds of 32 sites in a word; the
+// second joins the tiles.
 #include "puzzler/opencl.hpp"
 #include "puzzles/ising/puzzle.hpp"
 #include "puzzles/shared/groups.hpp"
@@ -8,16 +9,22 @@
 namespace puzzler::ising {
 namespace {
 
-constexpr std::uint64_t tile_side = 32;  // As in the kernels.
+// As in the kernels.
+constexpr std::uint64_t tile_width = 32;
+constexpr std::uint64_t tile_height = 64;
 
 Output solve(const Input& input, Device& device) {
   const std::uint32_t n = input.n;
-  const auto spins = device.allocate<std::uint8_t>("spins", {n, n});
-  auto parents = device.allocate<std::uint32_t>("parents", {n, n});
-  auto last_parents = device.allocate<std::uint32_t>("last step's parents", {n, n});
+  const std::uint64_t across = ceil_div(n, tile_width);
+  const std::uint64_t down = ceil_div(n, tile_height);
+  auto parents = device.zeroes<std::uint32_t>("parents", {n, n});
+  auto last_parents = device.zeroes<std::uint32_t>("last step's parents", {n, n});
+  const auto spins = device.allocate<std::uint32_t>("spins", {across, n});
+  const auto labels =
+      device.allocate<std::uint16_t>("labels", {across, down, tile_width * tile_height});
   const auto components = device.zeroes<std::uint32_t>("components", n);
-  const std::uint64_t tiles = ceil_div(n, tile_side);
-  const std::uint64_t group = group_size(device, "label_tiles", 256, 1);
+
+  const std::uint64_t group = group_size(device, "label_tiles", tile_height, 1);
   const auto hash = [&](Kind kind, std::uint32_t step) {
     return Hash(input.seed, kind, step).state;
   };
@@ -25,12 +32,12 @@ Output solve(const Input& input, Device& device) {
   // One more step than is wanted counts the last.
   for (std::uint32_t step = 0; step <= n; ++step, std::swap(parents, last_parents)) {
     const std::uint32_t right = hash(Kind::bond_right, step);
-    const std::uint32_t down = hash(Kind::bond_down, step);
+    const std::uint32_t below = hash(Kind::bond_down, step);
     const std::uint32_t spin = step == 0 ? hash(Kind::first_spin, 0) : hash(Kind::flip, step - 1);
-    device.launch("label_tiles", Range(tiles * group, tiles).in_groups_of(group, 1), n, step, spin,
-                  right, down, input.cutoff, last_parents, spins, parents, components);
+    device.launch("label_tiles", Range(across * group, down).in_groups_of(group, 1), n, step, spin,
+                  right, below, input.cutoff, last_parents, spins, labels, parents, components);
     if (step < n)
-      device.launch("join_tiles", {n, 2 * tiles}, right, down, input.cutoff, spins, parents);
+      device.launch("join_tiles", {n, down + across}, right, below, input.cutoff, spins, parents);
   }
   return {components.download()};
 }

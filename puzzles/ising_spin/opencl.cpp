@@ -1,5 +1,6 @@
 // The OpenCL engine packs 32 cells of a column into a word, and steps all the runs that fit the
 // device with one launch. Each work-item jumps the generator straight to its own first draw.
+// Small lattices take eight steps a launch, in strips of local memory.
 #include <algorithm>
 
 #include "puzzler/opencl.hpp"
@@ -14,6 +15,19 @@ namespace {
 /// More than this would not make a launch any more efficient.
 constexpr std::uint64_t lattices_bytes = 64 << 20;
 
+constexpr std::uint64_t strip_steps = 8;  // As in the kernels.
+
+/// The columns for each group of update_strips; or 0 if one step a launch is quicker.
+std::uint64_t strip_width(std::uint64_t n, std::uint64_t runs, const DeviceInfo& device) {
+  const std::uint64_t depth = ceil_div(n, 32);
+  if (n * depth * runs > std::uint64_t{8192} * device.compute_units) return 0;
+  const std::uint64_t fitting = local_room(device) / (3 * sizeof(std::uint32_t) * depth);
+  if (fitting < 3 * strip_steps) return 0;
+  const std::uint64_t strips = std::max(
+      {std::uint64_t{2} * device.compute_units / runs, ceil_div(n, fitting - 2 * strip_steps)});
+  return std::max(strip_steps, ceil_div(n, strips));
+}
+
 void run_batch(const Input& input, Device& device, std::span<const std::uint32_t> seeds,
                std::span<std::uint64_t> ups) {
   const std::uint64_t n = input.n;
@@ -24,9 +38,16 @@ void run_batch(const Input& input, Device& device, std::span<const std::uint32_t
   const auto jumps = device.allocate<std::uint32_t>("jumps", {n, depth});
   const auto streams = device.upload("seeds", seeds, Access::read_only);
   const auto thresholds = device.upload("thresholds", exact_thresholds(input), Access::read_only);
-  const Range range = Range(n * depth, runs).in_groups_of(group_size(device, "update", 256, 64), 1);
   device.launch("find_jumps", {n, depth}, input.n, jumps);
   device.launch("begin", {n * depth, runs}, input.n, start_threshold, streams, jumps, now);
+
+  const std::uint64_t width = strip_width(n, runs, device.info());
+  const std::uint64_t stride = width == 0 ? 1 : strip_steps;
+  const char* const kernel = width == 0 ? "update" : "update_strips";
+  const std::uint64_t group = group_size(device, kernel, 256, width == 0 ? 64 : 1);
+  const Range range =
+      Range(width == 0 ? n * depth : ceil_div(n, width) * group, runs).in_groups_of(group, 1);
+  const Leap one_step = Leap::of(n * n);
 
   // The counts come back a stretch of steps at a time, so that they too fit any device.
   const std::uint64_t stretch = std::clamp<std::uint64_t>(
@@ -34,10 +55,18 @@ void run_batch(const Input& input, Device& device, std::span<const std::uint32_t
   for (std::uint64_t first = 0; first < input.steps; first += stretch) {
     const std::uint64_t steps = std::min(stretch, input.steps - first);
     const auto counts = device.zeroes<std::uint32_t>("counts", {2, steps, runs});
-    for (std::uint64_t t = 0; t < steps; ++t, std::swap(now, next)) {
+    for (std::uint64_t t = 0; t < steps; t += stride, std::swap(now, next)) {
       const Leap leap = Leap::of((first + t + 1) * n * n);
-      device.launch("update", range, input.n, leap.times, leap.plus, streams, jumps, thresholds,
-                    now, next, t * runs, counts);
+      const auto launch = [&](auto... more) {
+        device.launch(kernel, range, input.n, leap.times, leap.plus, streams, jumps, thresholds,
+                      now, next, t * runs, counts, more...);
+      };
+      if (width == 0) {
+        launch();
+      } else {
+        launch(one_step, std::min(stride, steps - t), width,
+               Local<std::uint32_t>(3 * (width + 2 * stride) * depth));
+      }
     }
     const List<std::uint32_t> halves = counts.download();
     for (std::uint64_t i = 0; i < steps * runs; ++i)

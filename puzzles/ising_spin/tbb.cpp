@@ -80,13 +80,11 @@ Output solve(const Input& input) {
                           [&](std::span<const std::uint32_t> seeds, std::span<std::uint64_t> ups) {
                             // A thread finishes one run before it begins another, so that its
                             // lattice stays in its cache.
-                            for_pieces(seeds.size(), 1, [&](std::size_t first, std::size_t end) {
-                              for (; first < end; ++first) {
-                                tbb::this_task_arena::isolate([&] {
-                                  run(rules, seeds[first], seeds.size() >= 4 * threads,
-                                      ups.subspan(first * input.steps, input.steps));
-                                });
-                              }
+                            for_each_index(seeds.size(), [&](std::size_t i) {
+                              tbb::this_task_arena::isolate([&] {
+                                run(rules, seeds[i], seeds.size() >= 4 * threads,
+                                    ups.subspan(i * input.steps, input.steps));
+                              });
                             });
                           });
 }

@@ -28,7 +28,7 @@ void search(const Input& input, Device& device, Part part, Earliest& earliest) {
   const Sieve sieve = make_sieve(input);
   const std::array key{input.key[0], input.key[1], input.key[2], input.key[3]};
   const std::uint64_t batch = tries_per_batch(input, device.info());
-  const std::uint64_t group = group_size(device, "search", 128, 8);
+  const std::uint64_t group = group_size(device, "search", 4 * device.group_multiple("search"), 8);
   const auto found = device.upload("found", std::array{nothing_found});
 
   const std::uint64_t end = part.first + part.count;

@@ -29,6 +29,11 @@ std::uint64_t digest(const Input& input, std::uint64_t nonce);
 /// nearly equal digests. The step is odd, so every nonce has its turn.
 inline constexpr std::uint64_t nonce_step = 0x9E3779B97F4A7C15;
 
+constexpr std::uint64_t tries_to_reach(std::uint64_t nonce) {
+  return nonce * 0xF1DE83E19937733D + 1;
+}
+static_assert(tries_to_reach(7 * nonce_step) == 8);
+
 inline double expected_tries(const Input& input) {
   return 0x1p64 / static_cast<double>(input.target);
 }

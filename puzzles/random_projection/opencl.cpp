@@ -23,8 +23,8 @@ struct Layout {
 };
 
 Layout fit_layout(std::uint64_t local_bytes) {
-  // More would leave a CPU's first-level cache. A little is kept back for the driver's own use.
-  const std::uint64_t bytes = std::min<std::uint64_t>(local_bytes, 48 << 10) * 63 / 64;
+  // More would leave a CPU's first-level cache.
+  const std::uint64_t bytes = std::min<std::uint64_t>(local_bytes, 48 << 10);
   const std::uint32_t bucket_bits = std::max(8, static_cast<int>(std::bit_width(bytes / 20)) - 1);
   const std::uint64_t table_bytes = bytes - std::min<std::uint64_t>(bytes, 4U << bucket_bits);
   const std::uint64_t table_rows =
@@ -84,7 +84,7 @@ Output solve(const Input& input, Devices& devices) {
 
   std::uint64_t local_bytes = UINT64_MAX;
   for (const Device& device : devices)
-    local_bytes = std::min(local_bytes, device.info().local_bytes);
+    local_bytes = std::min(local_bytes, local_room(device.info()));
   Tables tables{fit_layout(local_bytes), {}, {}, {}};
   tbb::parallel_invoke(
       [&] {

@@ -74,9 +74,31 @@ class Worker {
   std::size_t room_ = safe_visits;
 };
 
+/// Below this size, adding up every entry is quicker than setting up the sweeps.
+constexpr std::uint32_t least_to_sweep = 96;
+
+Output add_every_entry(const Input& input) {
+  const Draws draws = draw(input);
+  const List<std::uint32_t> starts = window_starts(draws.keys);
+  const List<std::uint32_t> columns = column_offsets(draws.vector);
+  const auto last = static_cast<std::uint32_t>(window_width(input.n) - 1);
+  List<std::uint64_t> totals(input.n);
+  for (std::uint32_t row = 0; row < input.n; ++row) {
+    std::uint32_t total = 0;
+    for (const std::uint32_t column : columns) {
+      const std::uint32_t point = column_step * input.n * row + column;
+      for (const std::uint32_t start : starts)
+        total += point - start <= last ? (point - start) % 256 : 0;
+    }
+    totals[row] = total;
+  }
+  return {std::move(totals)};
+}
+
 Output solve(const Input& input) {
   const std::uint32_t n = input.n;
   if (n == 0) return {};
+  if (n < least_to_sweep) return add_every_entry(input);
   require_memory(n, 200 + 80 * tbb::this_task_arena::max_concurrency(),
                  fmt::format("random_projection.tbb at n = {}", n));
 

@@ -25,8 +25,7 @@ struct Counters {
 };
 
 Counters plan_counters(std::uint64_t vertices, const DeviceInfo& device) {
-  const std::uint64_t room =
-      (device.local_bytes - std::min<std::uint64_t>(device.local_bytes / 2, 256)) / 4;
+  const std::uint64_t room = local_room(device) / 4;
   for (const std::uint32_t bits : {32, 16, 8, 4}) {
     if (const std::uint64_t words = ceil_div(vertices, 32 / bits); words <= room)
       return {words, bits};
@@ -61,8 +60,8 @@ class Walker {
     const std::uint64_t units = device_.info().compute_units;
     const Counters counters = plan_counters(visits_.size(), device_.info());
     // Few walks are spread over every unit, since each is bound by the latency of its loads.
-    const std::uint64_t group = group_size(
-        device_, "walk", std::min<std::uint64_t>(round_up(ceil_div(walks, units), 32), 256), 1);
+    const std::uint64_t share = round_up(ceil_div(walks, units), device_.group_multiple("walk"));
+    const std::uint64_t group = group_size(device_, "walk", std::min<std::uint64_t>(share, 256), 1);
     const std::uint64_t groups = std::min(ceil_div(walks, group), 4 * units);
     const std::uint64_t stride = std::min(steps_per_launch, moves_per_launch / walks);
     const auto states = device_.upload("walks", starts);

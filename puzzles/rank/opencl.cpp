@@ -8,6 +8,7 @@
 #include "puzzler/log.hpp"
 #include "puzzles/rank/inlinks.hpp"
 #include "puzzles/rank/scores.hpp"
+#include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::rank {
@@ -21,8 +22,7 @@ Output settle_on_device(const Input& input, Device& device, const Inlinks& inlin
   device.launch("start_scores", n, offsets, scores, shares);
   const DeviceInfo& info = device.info();
   const std::uint64_t group =
-      std::min({std::uint64_t{info.is_gpu ? 256U : 1U}, device.max_group_size("damp"),
-                device.max_group_size("normalise")});
+      std::min(group_size(device, "damp", 256, 1), group_size(device, "normalise", 256, 1));
   const std::uint64_t groups = std::min<std::uint64_t>(ceil_div(n, 1024), 4 * info.compute_units);
   const Range range = Range(groups * group).in_groups_of(group);
   const auto totals = device.allocate<double>("totals", groups);

@@ -80,10 +80,8 @@ double sum_blocks(std::size_t n, const std::function<double(std::size_t, std::si
   constexpr std::size_t block = 16384;
   if (n <= block) return part(0, n);
   std::vector<double> sums(ceil_div(n, block));
-  for_pieces(sums.size(), 1, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i)
-      sums[i] = part(i * block, std::min(block, n - i * block));
-  });
+  for_each_index(sums.size(),
+                 [&](std::size_t i) { sums[i] = part(i * block, std::min(block, n - i * block)); });
   return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 

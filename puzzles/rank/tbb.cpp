@@ -25,9 +25,7 @@ class Tiles {
         blocks_(ceil_div(n_, block_)),
         starts_(blocks_ * blocks_ + 1, 0),
         edges_(links.items.size()) {
-    for_pieces(blocks_, 1, [&](std::size_t first, std::size_t end) {
-      for (std::size_t block = first; block < end; ++block) sort_block(links, block);
-    });
+    for_each_index(blocks_, [&](std::size_t block) { sort_block(links, block); });
     starts_.back() = edges_.size();
   }
 

@@ -1,4 +1,4 @@
-// The size of a work-group.
+// The size of a work-group, and of its local memory.
 #pragma once
 
 #include <algorithm>
@@ -15,6 +15,12 @@ inline std::uint64_t group_size(const Device& device, Name kernel, std::uint64_t
 
 inline std::uint64_t group_size(const Device& device, Name kernel, std::uint64_t wanted) {
   return group_size(device, kernel, wanted, wanted);
+}
+
+/// The local memory for a kernel's arguments, after a little for its own variables and the
+/// driver's.
+inline std::uint64_t local_room(const DeviceInfo& device) {
+  return device.local_bytes - std::min<std::uint64_t>(device.local_bytes / 2, 256);
 }
 
 }  // namespace puzzler

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <span>
 
 namespace puzzler {
 
@@ -18,11 +17,11 @@ void for_pieces(std::size_t count, std::size_t grain, const Body& body) {
                     [&](const auto& piece) { body(piece.begin(), piece.end()); });
 }
 
-/// One core cannot copy as fast as a GPU's bus can.
-template <class T>
-void parallel_copy(std::span<const T> from, T* to) {
-  for_pieces(from.size(), (256 << 10) / sizeof(T), [&](std::size_t first, std::size_t end) {
-    std::copy(from.data() + first, from.data() + end, to + first);
+/// Calls `body(i)` for each i below `count`, where each call is worth a thread.
+template <class Body>
+void for_each_index(std::size_t count, const Body& body) {
+  for_pieces(count, 1, [&](std::size_t first, std::size_t end) {
+    for (; first < end; ++first) body(first);
   });
 }
 

@@ -29,7 +29,7 @@ Json survey_devices(const std::string& choice) {
   const ocl::Hardware hardware = ocl::select_hardware().front();
   return {{"device", hardware.info.name},
           {"index", hardware.device_index},
-          {"is_nvidia", hardware.nvidia_sm != 0},
+          {"is_nvidia", hardware.info.nvidia_sm != 0},
           {"host", fmt::format("{}, {} thread{}", cpu_name(), thread_count(),
                                thread_count() == 1 ? "" : "s")}};
 }

@@ -11,7 +11,7 @@ namespace {
 
 std::string options_for(const Hardware& hardware, const KernelSource& source) {
   // The optimiser would fold away reads of uninitialised variables before Oclgrind saw them.
-  return fmt::format("-cl-kernel-arg-info -D PUZZLER_NVIDIA_SM={} {} {}", hardware.nvidia_sm,
+  return fmt::format("-cl-kernel-arg-info -D PUZZLER_NVIDIA_SM={} {} {}", hardware.info.nvidia_sm,
                      is_oclgrind(hardware) ? "-cl-opt-disable" : "", source.options);
 }
 

@@ -51,15 +51,16 @@ Hardware describe(cl_platform_id platform, cl_device_id id) {
       .max_buffer_bytes =
           capped(CL_DEVICE_MAX_MEM_ALLOC_SIZE, std::min(limits.max_alloc, limits.global_mem)),
       .local_bytes = capped(CL_DEVICE_LOCAL_MEM_SIZE, limits.local_mem),
-      .constant_bytes = capped(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, limits.constant_mem)};
+      .constant_bytes = capped(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, limits.constant_mem),
+      .nvidia_sm = 0};
   hardware.platform =
       query<std::string>("clGetPlatformInfo", clGetPlatformInfo, platform, CL_PLATFORM_NAME);
   hardware.is_pocl = hardware.platform == "Portable Computing Language";
   hardware.driver = ask_text(id, CL_DRIVER_VERSION);
   hardware.language = ask_text(id, CL_DEVICE_OPENCL_C_VERSION);
   if (hardware.info.extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
-    hardware.nvidia_sm = 10 * ask<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
-                         ask<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    hardware.info.nvidia_sm = 10 * ask<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                              ask<cl_uint>(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
   }
   hardware.clock_mhz = ask<cl_uint>(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
   hardware.address_bits = ask<cl_uint>(id, CL_DEVICE_ADDRESS_BITS);

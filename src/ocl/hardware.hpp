@@ -21,8 +21,7 @@ struct Hardware {
   std::string language;
   bool is_cpu;
   bool is_pocl;
-  /// NVIDIA's compute capability, as 90 for 9.0; otherwise 0.
-  std::uint32_t nvidia_sm;
+
   std::uint32_t clock_mhz;
   std::uint32_t address_bits;
   std::uint64_t max_constant_arguments;

@@ -67,7 +67,8 @@ void enqueue_paced(const Launch& launch, const Geometry& geometry) {
   const std::uint64_t least = std::uint64_t{2} * launch.hardware().info.compute_units *
                               divide_up(resident_items_per_unit, volume(geometry.group));
   Pace& pace = launch.kernel.pace;
-  std::uint64_t allowed = pace.total_groups == total ? pace.groups_per_launch : least;
+  const bool is_familiar = total <= pace.total_groups && 2 * total > pace.total_groups;
+  std::uint64_t allowed = is_familiar ? pace.groups_per_launch : least;
   // Pieces are cut evenly, so can be as small as half of what is allowed.
   if (geometry.fits_one_launch && total <= 2 * allowed) {
     return enqueue_piece(launch, geometry, {{0, 0, 0}, geometry.groups});

@@ -49,6 +49,8 @@ void Program::add_kernel(const std::string& name, const std::vector<Parameter>& 
   };
   kernel.max_group_size = std::min<std::uint64_t>(ask(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}),
                                                   context_.hardware.max_group_size);
+  kernel.group_multiple =
+      std::max<std::size_t>(1, ask(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, std::size_t{}));
   kernel.local_bytes = ask(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{});
   const auto required = ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, std::array<std::size_t, 3>{});
   if (required[0] != 0) kernel.required_group = Sides{required[0], required[1], required[2]};

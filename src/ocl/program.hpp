@@ -12,7 +12,8 @@
 
 namespace puzzler::ocl {
 
-/// How many groups of a launch ran within the watchdog's allowance, when last it had this size.
+/// How many groups of a launch of this size ran within the watchdog's allowance. That is trusted
+/// for launches down to half the size, since many algorithms shrink as they go.
 struct Pace {
   std::uint64_t total_groups = 0;
   std::uint64_t groups_per_launch = 0;
@@ -26,6 +27,7 @@ struct Kernel {
   /// Those that the caller supplies, which the LaunchRange is not.
   std::vector<Parameter> parameters;
   std::uint64_t max_group_size = 0;
+  std::uint64_t group_multiple = 1;
   std::optional<Sides> required_group;
   /// Declared in its body.
   std::uint64_t local_bytes = 0;

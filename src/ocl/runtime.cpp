@@ -81,6 +81,10 @@ std::uint64_t Device::max_group_size(Name kernel) const {
                   program_->context().hardware.max_group_sides[0]);
 }
 
+std::uint64_t Device::group_multiple(Name kernel) const {
+  return std::min(program_->kernel(kernel).group_multiple, max_group_size(kernel));
+}
+
 void Device::finish() { program_->context().finish(); }
 
 }  // namespace puzzler

@@ -1,10 +1,7 @@
 // Copies to, from and between buffers, with both ends checked.
 #include "ocl/transfer.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
-#include <cstring>
+#include <bit>
 
 #include "core/settings.hpp"
 #include "core/text.hpp"
@@ -48,21 +45,13 @@ void check_host_end(std::string_view verb, const Allocation& buffer, Part part,
   }
 }
 
-/// One core cannot copy as fast as the bus can.
-void copy_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
-  constexpr std::size_t grain = std::size_t{256} << 10;
-  // Isolated, so that this thread takes up no other task while it holds the device's lock.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, bytes, grain, [&](std::size_t start) {
-      std::memcpy(to + start, from + start, std::min(grain, bytes - start));
-    });
-  });
-}
-
 /// The size of the pieces in which `bytes` should pass through the pinned ring; 0 to go directly.
 std::size_t staged_piece(const Context& context, std::size_t bytes) {
+  // Smaller pieces would not keep every thread busy, and larger ones take long to pin.
+  constexpr std::size_t least = std::size_t{2} << 20;
   const std::size_t piece =
-      std::min<std::uint64_t>(8 << 20, context.hardware.info.max_buffer_bytes / 4);
+      std::min<std::uint64_t>(std::clamp(std::bit_floor(bytes / 2), least, 8 * least),
+                              context.hardware.info.max_buffer_bytes / 4);
   const bool pays = !context.hardware.is_cpu && !context.staging.streaming && bytes >= piece;
   return pays && settings().debug == DebugMode::off ? piece : 0;
 }
@@ -73,7 +62,7 @@ void write_staged(Allocation& buffer, std::uint64_t offset, std::span<const std:
   for (std::size_t i = 0; i * piece < from.size(); ++i) {
     const std::size_t bytes = std::min(piece, from.size() - i * piece);
     StagingRing::Slot& slot = context.staging.acquire(i % staged_slots, piece);
-    copy_in_parallel(slot.host.data(), &from[i * piece], bytes);
+    parallel_copy(from.subspan(i * piece, bytes), slot.host.data());
     slot.transfer = enqueue_write(context.queue, buffer, offset + i * piece, slot.host.first(bytes),
                                   false, site);
     context.queue.flush();
@@ -93,7 +82,7 @@ void read_staged(Allocation& buffer, std::uint64_t offset, std::span<std::byte> 
     }
     context.queue.flush();
     const StagingRing::Slot& slot = context.staging.acquire(arrived % staged_slots, piece);
-    copy_in_parallel(&into[arrived * piece], slot.host.data(), bytes_of(arrived));
+    parallel_copy<std::byte>(slot.host.first(bytes_of(arrived)), &into[arrived * piece]);
   }
 }
 

@@ -92,6 +92,20 @@ TEST(EditDistance, CuttingAtAnchorsKeepsTheDistance) {
   EXPECT_GT(cut, 500);
 }
 
+TEST(EditDistance, AnchorsFoundInPiecesKeepTheDistance) {
+  int cut = 0;
+  for_seeds(40, [&](Dice& dice) {
+    const Bytes a = repetitive(dice, dice.between(140000, 400000), dice.pick({500, 999999}), 4);
+    const Bytes b = edited(dice, a, dice.between(1, 40), dice.pick({5, 40}), 4);
+    const std::vector<Table> gaps = cut_at_anchors({a, b});
+    std::int64_t total = 0;
+    for (const Table& gap : gaps) total += distance_by_wavefronts(gap, 9999).value_or(-9999);
+    EXPECT_EQ(total, distance_by_wavefronts({a, b}, 9999));
+    cut += gaps.size() > 1 ? 1 : 0;
+  });
+  EXPECT_GT(cut, 5);
+}
+
 TEST(EditDistance, ASeedIsRepeatedAtAnyAlignment) {
   Dice dice(2);
   const Bytes a = text(dice, 1000, 256);

@@ -27,6 +27,16 @@ TEST(IsingSpin, IsRightForAnyTableAndShape) {
   });
 }
 
+TEST(IsingSpin, IsRightInStripsAndWithNoRoomForThem) {
+  for (const char* limits : {"local_mem=1K", "local_mem=256"}) {
+    const Using scope(with_limits(limits));
+    for_seeds(8, [](Dice& dice) {
+      EXPECT_TRUE(agree_with_reference(
+          input_of("ising_spin", any_table(dice, dice.between(1, 96), dice.between(7, 25), 2))));
+    });
+  }
+}
+
 TEST(IsingSpin, DrawsAreRoundedBeforeTheyAreCompared) {
   // Every threshold lies just above one cell's draw, which as integers would flip it.
   int ties = 0;
