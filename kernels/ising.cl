@@ -1,7 +1,7 @@
 // ising. Clusters are trees in which every site points to an earlier one, so that the root is the
 // smallest. `spin`, `right` and `down` are the states of puzzles/ising/puzzle.hpp's hashes.
 //
-// A work-item takes one row of a tile, as a word of spins: word w * n + y holds the sites from
+// A row of a tile is a word of spins: word w * n + y holds the sites from
 // (32 w, y) on. A site's *label* is the place of its root within the tile. Only the sites on a
 // tile's rim, and their roots, have `parents`, through which the tiles are joined.
 
@@ -9,6 +9,8 @@
 
 #define WIDTH 32
 #define HEIGHT 64
+// A work-item's sites, whose bits make a byte.
+#define PIECE 8
 // The rows of a tile's trees start in different banks.
 #define PITCH (WIDTH + 1)
 
@@ -22,14 +24,6 @@ uint stir(uint state, uint site) {
 uint hash(uint state, uint site) {
   const uint z = stir(state, site);
   return z ^ z >> 16;
-}
-
-// Bit x says whether site `first` + x draws a bond.
-uint draw_bonds(uint state, uint first, uint cutoff) {
-  uint bonds = 0;
-  UNROLL_ON_GPU
-  for (uint x = 0; x < WIDTH; ++x) bonds |= hash(state, first + x) < cutoff ? 1U << x : 0;
-  return bonds;
 }
 
 // If another item moves a root first, what that item pointed it to is joined in turn.

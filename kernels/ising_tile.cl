@@ -21,9 +21,9 @@ uint on_rim(Tile tile, uint i) {
 // Labels are stored column by column, so that neighbouring items read neighbouring ones.
 uint label_index(uint x, uint y) { return x * HEIGHT + y; }
 
-// Gives the root of a site on the rim the flip of its whole cluster, marked with a 2. Returns 1 the
-// first time that a root proves not to be the cluster's.
-uint follow_rim(Tile tile, uint place, uint spin, global const ushort* labels,
+// Gives the root of a site on the rim the flip of its whole cluster, marked with a 2. Returns true
+// the first time that a root proves not to be the cluster's.
+bool follow_rim(Tile tile, uint place, uint spin, global const ushort* labels,
                 global const uint* parents, local uint* flips) {
   const uint label = labels[label_index(place % PITCH, place / PITCH)];
   const uint own = site_of(tile, label);
@@ -32,52 +32,75 @@ uint follow_rim(Tile tile, uint place, uint spin, global const ushort* labels,
   return root != own && atomic_xchg(flips + label, 2 | stir(spin, root) >> 31) < 2;
 }
 
-// Points each site of row y to the start of its run, and that to the first site above that the run
-// is bonded to. Returns the runs' other bonds upwards.
-uint plant_row(local uint* trees, uint y, uint lefts, uint ups) {
-  // An addition's carries run along each run from its first bond upwards.
-  const uint passing = lefts >> 1;
-  const uint starting = ups & passing;
-  const uint later = (starting + passing) ^ starting ^ passing;
-  uint start = 0;
+// The byte of row y that holds site x.
+local uchar* piece_of(local uint* rows, uint x, uint y) {
+  return (local uchar*)(rows + y) + x / PIECE;
+}
+
+// The spins from (x, y) on, after the last step's flips.
+uint flipped(uint word, uint x, uint y, global const ushort* labels, local const uint* flips) {
+  uint piece = word >> x;
   UNROLL_ON_GPU
-  for (uint x = 0; x < WIDTH; ++x) {
-    const uint place = y * PITCH + x;
-    if ((lefts & 1U << x) == 0) start = place;
-    trees[place] = start;
-    if ((ups & ~later & 1U << x) != 0) trees[start] = place - PITCH;
+  for (uint i = 0; i < PIECE; ++i) piece ^= flips[labels[label_index(x + i, y)]] % 2 << i;
+  return piece;
+}
+
+// Bit i says whether site `first` + i draws a bond.
+uint draw_bonds(uint state, uint first, uint cutoff) {
+  uint bonds = 0;
+  UNROLL_ON_GPU
+  for (uint i = 0; i < PIECE; ++i) bonds |= hash(state, first + i) < cutoff ? 1U << i : 0;
+  return bonds;
+}
+
+// Points each site to the one above if they are bonded; and otherwise along its row, to the same
+// place as the site on its left if they are bonded.
+void plant(local uint* trees, uint x, uint y, uint lefts, uint ups) {
+  const uint first = y * PITCH + x;
+  uint target = first - 1;
+  UNROLL_ON_GPU
+  for (uint i = 0; i < PIECE; ++i) {
+    if ((lefts >> x & 1U << i) == 0) target = first + i;
+    if ((ups >> x & 1U << i) != 0) target = first + i - PITCH;
+    trees[first + i] = target;
   }
-  return ups & later;
 }
 
 // Every item doubles its sites' pointers until they reach roots, and so shortens the others' paths.
-// Returns how many of the row's places are roots.
-uint flatten_row(local uint* trees, uint y, global ushort* labels) {
-  uint above[WIDTH];
+// Returns how many of its sites are roots.
+uint flatten(local uint* trees, Tile tile, uint x, uint y, global ushort* labels) {
+  const uint first = y * PITCH + x;
+  uint above[PIECE];
   UNROLL_ON_GPU
-  for (uint x = 0; x < WIDTH; ++x) above[x] = SHARED_LOAD(local, trees + y * PITCH + x);
+  for (uint i = 0; i < PIECE; ++i) above[i] = SHARED_LOAD(local, trees + first + i);
   for (uint moved = 1; moved != 0;) {
     moved = 0;
     UNROLL_ON_GPU
-    for (uint x = 0; x < WIDTH; ++x) {
-      const uint next = SHARED_LOAD(local, trees + above[x]);
-      moved |= next ^ above[x];
-      above[x] = next;
+    for (uint i = 0; i < PIECE; ++i) {
+      const uint next = SHARED_LOAD(local, trees + above[i]);
+      moved |= next ^ above[i];
+      above[i] = next;
     }
     UNROLL_ON_GPU
-    for (uint x = 0; x < WIDTH; ++x) SHARED_STORE(local, trees + y * PITCH + x, above[x]);
+    for (uint i = 0; i < PIECE; ++i) SHARED_STORE(local, trees + first + i, above[i]);
   }
   uint roots = 0;
   UNROLL_ON_GPU
-  for (uint x = 0; x < WIDTH; ++x) {
-    labels[label_index(x, y)] = above[x];
-    roots += above[x] == y * PITCH + x;
+  for (uint i = 0; i < PIECE; ++i) {
+    labels[label_index(x + i, y)] = above[i];
+    roots += above[i] == first + i && x + i < tile.width;
   }
   return roots;
 }
 
+// Shares the tile's pieces among the items. Each begins at site (x, y).
+#define FOR_PIECES(x, y)                                                                      \
+  for (uint piece = get_local_id(0), x, y;                                                    \
+       x = piece / HEIGHT * PIECE, y = piece % HEIGHT, x < WIDTH; piece += get_local_size(0)) \
+    if (y < tile.height)
+
 // Flips the clusters of the step before `step`, and then labels the tile. components[s] gains the
-// tile's roots in step s, and loses those that were joined to others in the next.
+// tile's roots in step s, and in the next step loses those that were joined to others.
 kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint right, uint down,
                         uint cutoff, global const uint* restrict last_parents,
                         global uint* restrict all_spins, global ushort* restrict all_labels,
@@ -86,7 +109,6 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
   local uint rows[HEIGHT];
   local uint lefts[HEIGHT];
   local uint ups[HEIGHT];
-  local uint clashes[HEIGHT];
   local uint counts[2];
   const uint column = (uint)group_index(range, 0);
   const uint top = (uint)group_index(range, 1) * HEIGHT;
@@ -97,56 +119,51 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
       all_labels + (group_count(range, 0) * top + column * HEIGHT) * WIDTH;
 
   FOR_SHARE(i, 2) counts[i] = 0;
-  FOR_SHARE(y, tile.height) {
+  FOR_PIECES(x, y) {
+    const uint first = tile.corner + y * n + x;
     UNROLL_ON_GPU
-    for (uint x = 0; x < WIDTH; ++x)
-      trees[y * PITCH + x] = stir(spin, tile.corner + y * n + x) >> 31;
+    for (uint i = 0; i < PIECE; ++i) trees[y * PITCH + x + i] = stir(spin, first + i) >> 31;
+    *piece_of(lefts, x, y) = draw_bonds(right, first - 1, cutoff);
+    *piece_of(ups, x, y) = draw_bonds(down, first - n, cutoff);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  uint joined = 0;
   FOR_SHARE(i, step == 0 ? 0 : rim_length(tile)) {
-    joined += follow_rim(tile, on_rim(tile, i), spin, labels, last_parents, trees);
+    if (follow_rim(tile, on_rim(tile, i), spin, labels, last_parents, trees)) atomic_inc(counts);
   }
-  atomic_add(counts, joined);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_SHARE(y, tile.height) {
-    uint word = 0;
-    if (step == 0) {
-      for (uint x = 0; x < WIDTH; ++x) word |= hash(spin, tile.corner + y * n + x) % 2 << x;
-    } else {
-      word = spins[y];
-      UNROLL_ON_GPU
-      for (uint x = 0; x < WIDTH; ++x) word ^= trees[labels[label_index(x, y)]] % 2 << x;
-    }
-    rows[y] = spins[y] = word;
+  FOR_PIECES(x, y) {
+    uint bits = step == 0 ? 0 : flipped(spins[y], x, y, labels, trees);
+    for (uint i = 0; i < PIECE && step == 0; ++i)
+      bits |= hash(spin, tile.corner + y * n + x + i) % 2 << i;
+    *piece_of(rows, x, y) = bits;
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
+  // Only neighbours with equal spins are bonded.
   FOR_SHARE(y, tile.height) {
-    const uint first = tile.corner + y * n;
     const uint inside = ~0U >> (WIDTH - tile.width);
-    const uint as_left = ~(rows[y] ^ rows[y] << 1) & inside & ~1U;
-    const uint as_above = y == 0 ? 0 : ~(rows[y] ^ rows[y - 1]) & inside;
-    lefts[y] = draw_bonds(right, first - 1, cutoff) & as_left;
-    ups[y] = draw_bonds(down, first - n, cutoff) & as_above;
-    clashes[y] = plant_row(trees, y, lefts[y], ups[y]);
+    spins[y] = rows[y];
+    lefts[y] &= ~(rows[y] ^ rows[y] << 1) & inside & ~1U;
+    ups[y] &= y == 0 ? 0 : ~(rows[y] ^ rows[y - 1]) & inside;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_SHARE(y, tile.height) {
-    // A bond that closes a square is not needed.
-    for (uint todo = y == 0 ? 0 : clashes[y] & ~(ups[y] << 1 & lefts[y - 1]); todo != 0;) {
-      const uint x = 31 - clz(todo);
-      todo ^= 1U << x;
-      join_local(trees, y * PITCH + x, (y - 1) * PITCH + x);
+  FOR_PIECES(x, y) plant(trees, x, y, lefts[y], ups[y]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  // A site with both bonds has used one. The other is not needed if it closes a square.
+  FOR_PIECES(x, y) {
+    const uint clashes = y == 0 ? 0 : ups[y] & lefts[y] & ~(ups[y] << 1 & lefts[y - 1]);
+    for (uint left = clashes & 255U << x; left != 0; left &= left - 1) {
+      const uint place = y * PITCH + 31 - clz(left & (0 - left));
+      join_local(trees, place - 1, place - PITCH);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_SHARE(y, tile.height)
-  atomic_add(counts + 1, flatten_row(trees, y, labels) - (WIDTH - tile.width));
+  FOR_PIECES(x, y) atomic_add(counts + 1, flatten(trees, tile, x, y, labels));
   barrier(CLK_LOCAL_MEM_FENCE);
 
   FOR_SHARE(i, rim_length(tile)) {

@@ -5,9 +5,9 @@
 kernel void arithmetic(uint turns, float factor, global float* out) {
   float x[CHAINS];
   for (uint i = 0; i < CHAINS; ++i) x[i] = get_global_id(0) + i;
-#pragma unroll 16
-  for (uint turn = 0; turn < turns; ++turn) {
-    for (uint i = 0; i < CHAINS; ++i) x[i] = mad(x[i], factor, factor);
+  for (uint turn = 0; turn < turns; turn += 16) {
+#pragma unroll
+    for (uint i = 0; i < 16 * CHAINS; ++i) x[i % CHAINS] = mad(x[i % CHAINS], factor, factor);
   }
   for (uint i = 1; i < CHAINS; ++i) x[0] += x[i];
   out[get_global_id(0)] = x[0];

@@ -7,7 +7,6 @@
 #include "puzzles/gaussian_blur/coarse.hpp"
 #include "puzzles/gaussian_blur/weights.hpp"
 #include "puzzles/shared/groups.hpp"
-#include "puzzles/shared/parallel.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::gaussian_blur {

@@ -12,6 +12,7 @@ namespace {
 // As in the kernels.
 constexpr std::uint64_t tile_width = 32;
 constexpr std::uint64_t tile_height = 64;
+constexpr std::uint64_t sites_per_item = 8;
 
 Output solve(const Input& input, Device& device) {
   const std::uint32_t n = input.n;
@@ -24,7 +25,8 @@ Output solve(const Input& input, Device& device) {
       device.allocate<std::uint16_t>("labels", {across, down, tile_width * tile_height});
   const auto components = device.zeroes<std::uint32_t>("components", n);
 
-  const std::uint64_t group = group_size(device, "label_tiles", tile_height, 1);
+  const std::uint64_t group =
+      group_size(device, "label_tiles", tile_width * tile_height / sites_per_item, 1);
   const auto hash = [&](Kind kind, std::uint32_t step) {
     return Hash(input.seed, kind, step).state;
   };

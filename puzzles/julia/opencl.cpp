@@ -6,7 +6,6 @@
 
 #include "puzzler/opencl.hpp"
 #include "puzzles/julia/trap.hpp"
-#include "puzzles/shared/parallel.hpp"
 
 namespace puzzler::julia {
 namespace {

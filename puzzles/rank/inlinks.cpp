@@ -1,14 +1,15 @@
 #include "puzzles/rank/inlinks.hpp"
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
 
 #include "puzzles/shared/groups.hpp"
-#include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::rank {
 namespace {
 
-constexpr std::uint32_t most_below_hub = 256;  // As in the kernels.
+constexpr std::uint64_t stretch = 128;  // As in the kernels.
 
 std::uint64_t countable(std::uint64_t edges) {
   if (edges > UINT32_MAX) {
@@ -63,34 +64,42 @@ Inlinks::Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>
   });
 
   // Each list is filled from its end, which leaves its start.
-  List<std::uint32_t> ends = starts_.download();
-  List<std::uint32_t> hubs;
-  for (std::size_t vertex = 0, end = 0; vertex <= n; ++vertex) {
-    if (ends[vertex] > most_below_hub) hubs.push_back(vertex);
-    ends[vertex] = end += ends[vertex];
-  }
-  starts_.write(ends);
+  find_ends();
   all_targets.for_batches([&](Part edges, const Buffer<std::uint32_t>& targets) {
     device.launch("place_edges", edges.count, targets, edges.first, offsets, n, starts_, sources_);
   });
   device.launch("sort_sources", n, starts_, sources_);
-  if (hubs.empty()) return;
-  hubs_ = device.upload("hubs", hubs, Access::read_only);
-  sort_hubs(ends, hubs);
+  if (hubs_.size() > 0) sort_hubs();
+}
+
+void Inlinks::find_ends() {
+  const std::uint64_t stretches = ceil_div(starts_.size(), stretch);
+  const auto sums = device_.allocate<std::uint32_t>("sums of counts", {2, stretches});
+  device_.launch("sum_counts", stretches, starts_, starts_.size(), sums);
+  List<std::uint32_t> earlier = sums.download();
+  std::array<std::uint32_t, 2> edges_and_hubs{};
+  for (std::size_t i = 0; i < earlier.size(); ++i)
+    edges_and_hubs[i % 2] += std::exchange(earlier[i], edges_and_hubs[i % 2]);
+  sums.write(earlier);
+  hubs_ = device_.allocate<std::uint32_t>("hubs", edges_and_hubs[1]);
+  device_.launch("find_ends", stretches, starts_, starts_.size(), sums, hubs_);
 }
 
 // A few lists of any length suit the host's sort. Hubs that are near each other travel together.
-void Inlinks::sort_hubs(const List<std::uint32_t>& ends, const List<std::uint32_t>& hubs) const {
+void Inlinks::sort_hubs() const {
   constexpr std::uint64_t batch = 1 << 22;
-  const auto start = [&](std::size_t hub) { return hubs[hub] == 0 ? 0 : ends[hubs[hub] - 1]; };
+  const List<std::uint32_t> hubs = hubs_.download();
+  const List<std::uint32_t> starts = starts_.download();
+  const auto start = [&](std::size_t hub) { return starts[hubs[hub]]; };
+  const auto stop = [&](std::size_t hub) { return starts[hubs[hub] + std::size_t{1}]; };
   for (std::size_t first = 0, end = 0; first < hubs.size(); first = end) {
-    for (++end; end < hubs.size() && ends[hubs[end]] - start(first) <= batch;) ++end;
-    const Part part{start(first), ends[hubs[end - 1]] - start(first)};
+    for (++end; end < hubs.size() && stop(end) - start(first) <= batch;) ++end;
+    const Part part{start(first), stop(end - 1) - start(first)};
     List<std::uint32_t> lists(part.count);
     sources_.read(lists, part);
     tbb::parallel_for(first, end, [&](std::size_t hub) {
       tbb::parallel_sort(lists.data() + (start(hub) - part.first),
-                         lists.data() + (ends[hubs[hub]] - part.first));
+                         lists.data() + (stop(hub) - part.first));
     });
     sources_.write(lists, part);
   }

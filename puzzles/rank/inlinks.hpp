@@ -14,7 +14,8 @@ class Inlinks {
   void sum_shares(const Buffer<float>& shares, const Buffer<float>& sums) const;
 
  private:
-  void sort_hubs(const List<std::uint32_t>& ends, const List<std::uint32_t>& hubs) const;
+  void find_ends();
+  void sort_hubs() const;
 
   Device& device_;
   Buffer<std::uint32_t> starts_;
