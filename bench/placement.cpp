@@ -1,6 +1,8 @@
 // How well `.opt` chooses, on a ladder of sizes from 10 up: the time of its choice over that of the
 // better engine. Each size's times go to standard error, for fitting the forecasts. Any argument
 // limits the run to one puzzle.
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "bench/harness.hpp"
@@ -10,8 +12,9 @@
 namespace puzzler::bench {
 namespace {
 
-/// A ladder ends after a step that takes this long, with either engine or to make its input.
-constexpr double longest_seconds = 0.7;
+/// A ladder ends after a step that takes this long, with either engine; or half as long to make
+/// its input.
+constexpr double longest_seconds = 0.45;
 
 /// Where it ends at the latest: integral's work stops growing, and a picture has a largest size.
 std::uint32_t last_scale(const PuzzleEntry& puzzle) {
@@ -36,6 +39,13 @@ struct Choices {
   double worst = 1;
 };
 
+/// Khronos's loader cuts OCL_ICD_FILENAMES short as it reads it, which would hide drivers from a child.
+const Words first_environment = [] {
+  Words all;
+  for (char** entry = environ; *entry != nullptr; ++entry) all.emplace_back(*entry);
+  return all;
+}();
+
 struct Fresh {
   bool used_opencl;
   double seconds;  ///< Set-up and solve.
@@ -45,7 +55,7 @@ Fresh in_fresh_process(const std::string& engine, std::uint32_t n) {
   const std::filesystem::path program =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../bin/run_puzzle";
   const Json result = Json::parse(output_of(
-      {{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"}}, 120));
+      {{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"}, first_environment}, 120));
   return {result["solved_by"].get<std::string>().ends_with(".opencl"),
           result["setup_seconds"].get<double>() + result["solve_seconds"].get<double>()};
 }
@@ -80,7 +90,7 @@ void climb(const PuzzleEntry& puzzle) {
         puzzle.name, n, host, device, on_host ? ".tbb" : ".opencl",
         picked.used_opencl ? ".opencl" : ".tbb", picked.seconds, other);
 
-    if (std::max({host, device, making}) > longest_seconds || n > last_scale(puzzle)) {
+    if (std::max({host, device, 2 * making}) > longest_seconds || n > last_scale(puzzle)) {
       std::vector<std::string> row{puzzle.name, std::to_string(steps), count_cell(n)};
       warm.append_cells(row);
       fresh.append_cells(row);

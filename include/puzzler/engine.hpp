@@ -18,9 +18,10 @@ class Devices;
 
 /// Roughly how long a puzzle's `.tbb` and `.opencl` engines take on an input, once set up.
 struct Forecast {
-  double tbb_seconds;         ///< On one thread.
-  double opencl_cpu_seconds;  ///< On one thread of a CPU device.
-  double opencl_gpu_seconds;  ///< On a large GPU.
+  double tbb_serial_seconds;    ///< The part that more threads do not shorten.
+  double tbb_parallel_seconds;  ///< The rest, on one thread.
+  double opencl_cpu_seconds;    ///< On one thread of a CPU device.
+  double opencl_gpu_seconds;    ///< On a large GPU.
 };
 
 /// `"mine.cl"`, or with options for the compiler, `{"mine.cl", "-D TILE=16 -cl-mad-enable"}`.

@@ -10,9 +10,10 @@ namespace {
 Forecast forecast(const Input& input) {
   const auto pixels = static_cast<double>(input.image.size());
   const double sigma = std::sqrt(std::min(input.variance, widest_direct_variance));
-  return {.tbb_seconds = pixels * (2e-10 + 1.9e-10 * sigma),
+  return {.tbb_serial_seconds = 0,
+          .tbb_parallel_seconds = 1e-7 * input.h + pixels * (4e-10 + 3.3e-10 * sigma),
           .opencl_cpu_seconds = pixels * (7e-9 + 3.5e-9 * sigma),
-          .opencl_gpu_seconds = 2.5e-4 + pixels * 6e-11};
+          .opencl_gpu_seconds = 9e-4 + pixels * 5.8e-11};
 }
 
 const Engine engine("gaussian_blur.opt", "whichever of .tbb and .opencl will finish first",

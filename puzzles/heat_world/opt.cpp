@@ -25,9 +25,10 @@ double cells_awake(const Input& input) {
 Forecast forecast(const Input& input) {
   const double n = input.n;
   const double updates = cells_awake(input) * n;
-  return {.tbb_seconds = 2e-5 * n + 5e-9 * n * n + 2e-10 * updates,
+  return {.tbb_serial_seconds = 3e-5 + 5e-6 * n,
+          .tbb_parallel_seconds = 2e-8 * n * n + 3.9e-10 * updates,
           .opencl_cpu_seconds = 1e-8 * n * n + 3.5e-9 * updates,
-          .opencl_gpu_seconds = 2e-4 + 1e-6 * n + 4e-10 * n * n + 5e-13 * updates};
+          .opencl_gpu_seconds = 7e-5 + 1.5e-6 * n + 3.5e-10 * n * n + 4.5e-13 * updates};
 }
 
 const Engine engine("heat_world.opt", "whichever of .tbb and .opencl will finish first", forecast);

@@ -12,7 +12,8 @@ Forecast forecast(const Input& input) {
     nodes *= static_cast<double>(coarse ? std::ssize(coarse->at(axis).places)
                                         : points_along(input, axis));
   }
-  return {.tbb_seconds = 1.3e-9 * nodes,
+  return {.tbb_serial_seconds = 1e-10 * nodes,
+          .tbb_parallel_seconds = 1.3e-9 * nodes,
           .opencl_cpu_seconds = 1e-8 * nodes,
           .opencl_gpu_seconds = 5e-5 + 1e-11 * nodes};
 }

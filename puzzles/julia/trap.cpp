@@ -47,9 +47,9 @@ Trap find_trap(const Input& input) {
   for (int tries = 0; tries < 40; ++tries, radius *= 0.8) {
     // The margin is for the rounding in the engines' own test.
     if (is_trap(c, centre, radius))
-      return {centre.real(), centre.imag(), static_cast<float>(0.999 * radius * radius)};
+      return {centre.real(), centre.imag(), static_cast<float>(0.999 * radius * radius), true};
   }
-  return {};
+  return {.has_interior = true};
 }
 
 }  // namespace puzzler::julia

@@ -14,6 +14,8 @@ struct Trap {
   float re = 0;
   float im = 0;
   float radius_squared = -1;
+  /// The orbit of 0 stays bounded, so probably some pixels never escape.
+  bool has_interior = false;
 };
 
 Trap find_trap(const Input& input);

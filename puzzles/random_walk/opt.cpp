@@ -12,9 +12,10 @@ Forecast forecast(const Input& input) {
   const auto edges = static_cast<double>(input.targets.items.size());
   // However few the walks, each move waits for memory.
   return {
-      .tbb_seconds = 1e-9 * edges + 2.5e-9 * moves,
+      .tbb_serial_seconds = 2e-10 * edges,
+      .tbb_parallel_seconds = 1e-9 * edges + 4e-9 * moves,
       .opencl_cpu_seconds = 1e-4 + 1e-9 * edges + 1e-8 * moves,
-      .opencl_gpu_seconds = 3e-4 + 3e-10 * edges + std::max(2.5e-7 * input.steps, 1e-11 * moves)};
+      .opencl_gpu_seconds = 1.2e-4 + 3e-10 * edges + std::max(2.5e-7 * input.steps, 1e-11 * moves)};
 }
 
 const Engine engine("random_walk.opt", "whichever of .tbb and .opencl will finish first", forecast);

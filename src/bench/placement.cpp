@@ -12,9 +12,8 @@ namespace {
 // Loading the drivers, making a context and loading a cached program; docs/performance.md.
 constexpr double gpu_startup_seconds = 0.3;
 
-double on_all_threads(double seconds_on_one) {
-  constexpr double serial_share = 0.08;
-  return seconds_on_one * (serial_share + (1 - serial_share) / thread_count());
+double host_seconds(const Forecast& forecast) {
+  return forecast.tbb_serial_seconds + forecast.tbb_parallel_seconds / thread_count();
 }
 
 Placement on_devices(const EngineEntry& engine, std::vector<ocl::Hardware> hardware) {
@@ -36,7 +35,7 @@ Placement place_fastest(const EngineEntry& opt, const Document& input, Startup s
   const Forecast forecast = opt.forecast(input.body);
   const double opening =
       startup == Startup::counted && !ocl::any_gpu_open() ? gpu_startup_seconds : 0;
-  if (on_all_threads(forecast.tbb_seconds) <= forecast.opencl_gpu_seconds + opening) return host;
+  if (host_seconds(forecast) <= forecast.opencl_gpu_seconds + opening) return host;
   for (const ocl::Hardware& hardware : ocl::find_hardware()) {
     if (hardware.info.is_gpu) return {&opencl, {hardware}, true};
   }
@@ -76,7 +75,7 @@ std::optional<double> forecast_seconds(const Placement& placement, const Documen
   const EngineEntry* const opt = engine_variant(*input.puzzle, "opt");
   if (opt == nullptr || !opt->forecast) return std::nullopt;
   const Forecast forecast = opt->forecast(input.body);
-  if (placement.hardware.empty()) return on_all_threads(forecast.tbb_seconds);
+  if (placement.hardware.empty()) return host_seconds(forecast);
   const DeviceInfo& info = placement.hardware.front().info;
   return info.is_gpu ? forecast.opencl_gpu_seconds
                      : forecast.opencl_cpu_seconds / info.compute_units;
