@@ -80,7 +80,15 @@ TEST(Marks, SlugsAreSafeAndDistinct) {
   for (const std::string& one : slugs) EXPECT_THAT(one, testing::MatchesRegex("[a-z][-a-z0-9.]*"));
 }
 
-/// Records of the format's first version, which must always open.
+TEST(Marks, APuzzleMayHaveTheNameOfAnotherRecord) {
+  const Store store("out");
+  EXPECT_EQ(slug("build"), "build");
+  for (const fs::path& record : {store.source_record("a"), store.build_record("a")}) {
+    for (const char* puzzle : {"source", "build"}) EXPECT_NE(store.job_record("a", puzzle), record);
+    EXPECT_NE(store.job_record("a", record.stem()), record);
+  }
+}
+
 class Report : public testing::Test {
  protected:
   void add(const std::string& name, const char* kind, const char* device, double rank_score,

@@ -50,6 +50,31 @@ TEST_F(Resume, AJobThatTwiceKillsTheDeviceIsSetAside) {
   EXPECT_TRUE(judged("plain", "correct"));
 }
 
+TEST_F(Resume, AFullDiskStopsTheRunAndCostsNoMarks) {
+  enrol("copied cloned building crashing");
+  scratch.write("class/building/Makefile",
+                "all:\n\tcp prebuilt engines.so; head -c 8M /dev/zero > big\n");
+  ASSERT_TRUE(succeeds(here(R"(mkdir out; cd class
+      for name in copied cloned building; do echo plain > $name/role; done
+      head -c 8M /dev/urandom | tee copied/data > cloned/data
+      cd cloned; git init -q; git add -A; git -c user.name=a -c user.email=a@example.org commit -qm a)")));
+  // Twice on a small disk, which would set a job aside if it counted, and then on a large one.
+  scratch.write("script", R"sh(mount -t tmpfs -o size=6m tmpfs out || exit
+      grade() { puzzler grade roster --out out --config config --no-sandbox; }
+      for time in 1 2; do grade 2>&1; echo "status $?"; done
+      mount -o remount,size=100m out && grade && cut -d, -f1-3 out/results.csv)sh");
+  for (const auto& [source, failure, verdict] :
+       {std::tuple<std::string, const char*, std::string>("class/copied", "cp failed", "correct"),
+        {"file://" + scratch.path("class/cloned"), "git clone", "correct"},
+        {"class/building", "make exited", "correct"},
+        {"class/crashing", "signal 6", "crashed"}}) {
+    scratch.write("roster", "name,source\nAda," + source + "\n");
+    EXPECT_TRUE(succeeds(here("unshare --map-root-user --mount bash script"),
+                         {"disk is too full", "machine's fault", failure, "status 1\n",
+                          "Ada,random_projection," + verdict}));
+  }
+}
+
 TEST_F(Resume, BeingKilledLosesOnlyTheJobInFlight) {
   enrol("plain slow");
   const auto stop = [&](const char* signal) {

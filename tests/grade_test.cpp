@@ -144,6 +144,29 @@ TEST_F(Grade, BuildsAreConfinedToo) {
   EXPECT_TRUE(judged("nested", "correct"));
 }
 
+TEST_F(Grade, AProjectInASubfolderIsCopiedOnceAndKeepsItsCommit) {
+  enrol("outer inner swapping");
+  scratch.write("script", R"sh(set -e
+      save() { git init -q; git add -A; git -c user.name=a -c user.email=a@example.org commit -qm a; }
+      for name in outer inner swapping; do
+        mv class/$name project; echo plain > project/role; mkdir class/$name; mv project class/$name
+      done
+      (cd class/outer; save; git rev-parse HEAD)
+      (cd class/inner/project; save; git rev-parse HEAD)
+      (cd class/swapping; save
+       git config core.fsmonitor "rm -r project; ln -s '$OLDPWD/class/outer/project' project; false")
+      mkdir bin
+      printf '#!/bin/sh\necho >> "%s/copies"\nexec /bin/cp "$@"\n' "$PWD" > bin/cp; chmod +x bin/cp)sh");
+  const Result commits = shell(here("bash script"));
+  ASSERT_TRUE(succeeds(here("PATH=$PWD/bin:$PATH " + grade)));
+  EXPECT_EQ(scratch.read("copies").size(), 6) << "one to fetch each, and one to build it";
+  for (const char* name : {"outer", "inner"}) EXPECT_TRUE(judged(name, "correct"));
+  EXPECT_EQ(plain(results("outer")["commit"]) + "\n" + plain(results("inner")["commit"]) + "\n",
+            commits.out);
+  // Asking for the commit ran its program, which put a link in the project's place.
+  EXPECT_TRUE(judged("swapping", "missing", {"no Makefile"}));
+}
+
 TEST_F(Grade, ARealProjectFromARosterOfRepositories) {
   configure(
       R"({"puzzles": {"random_projection": null, "collatz": {"engine": "collatz.fast"}}, "limits": {"inputs": 2}})");

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "grade/hints.hpp"
 #include "grade/intake.hpp"
+#include "grade/watched.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::grade {
@@ -65,8 +66,10 @@ std::optional<Json> Examiner::attempt(const fs::path& record,
       std::nullopt);
   if (run.failure) {
     const ErrorKind kind = run.failure->kind();
-    if (kind != ErrorKind::device && kind != ErrorKind::crash)
-      save_record(mark, {{"attempts", attempts}});
+    if (kind != ErrorKind::device && kind != ErrorKind::crash) {
+      remove(mark);  // First, since a full disk has no room for a second copy.
+      if (attempts > 0) save_record(mark, {{"attempts", attempts}});
+    }
     throw Error(*run.failure);
   }
   const Json result = Json::parse(run.post);
@@ -113,6 +116,7 @@ Json Examiner::run_job(const std::string& name, const PuzzleRules& rules, const 
   const Outcome outcome = climb(plan_, puzzle, *contestant, 1, std::ceil(sandbox.limits().inputs));
   contestant.reset();
   machine_.probe();  // Nothing is recorded unless the device is still alive.
+  if (outcome.verdict == "crashed") require_room(cell, sandbox.limits(), outcome.message);
   return job_record(rules, built, outcome);
 }
 

@@ -10,7 +10,6 @@ namespace {
 
 /// Does not follow links, which could lead to anything of the instructor's.
 void copy_tree(const fs::path& from, const fs::path& to, const Limits& limits) {
-  create_directories(to.parent_path());
   output_of({{"cp", "-R", "--no-dereference", "--preserve=timestamps", "--", from / ".", to}},
             limits.build_seconds);
   output_of({{"chmod", "-R", "u+rwX", to}}, limits.build_seconds);
@@ -42,14 +41,16 @@ void take_copy(const Submission& submission, const fs::path& to, const Limits& l
   if (!submission.is_url() && !is_directory(source))
     fail(ErrorKind::input, "there is no folder {}", quote(submission.source));
   const bool is_bare = is_directory(source / "objects") && exists(source / "HEAD");
-  if (submission.is_url() || !submission.branch.empty() || is_bare)
-    return clone(submission, to, limits);
+  const bool by_git = submission.is_url() || !submission.branch.empty() || is_bare;
   const std::uint64_t most = mebibytes(limits.disk_mib);
-  if (disk_use(source, most) > most)
+  if (!by_git && disk_use(source, most) > most)
     fail(ErrorKind::input, "it is larger than the limit of {}", format_size(most));
+  create_directories(to.parent_path());
   try {
-    copy_tree(source, to, limits);
+    by_git ? clone(submission, to, limits) : copy_tree(source, to, limits);
   } catch (const Error& error) {
+    require_room(to, limits, error.what());
+    if (by_git) throw;
     throw Error(ErrorKind::input, error.what());
   }
 }
@@ -85,6 +86,15 @@ Json commit_of(const Sandbox& sandbox, const fs::path& cell) {
   return stop == Process::Stop::ended && git.process.status() == 0 ? Json(trim(output)) : Json();
 }
 
+/// Makes the folder `inner` of a cell's work the whole of it. Submitted code may have run there, so
+/// it is moved out of that code's reach before it is trusted to be a folder and not a link.
+void keep_only(const fs::path& cell, const fs::path& inner) {
+  std::error_code spoilt;
+  rename(cell / "work" / inner, cell / "inner", spoilt);
+  remove_tree(cell / "work");
+  if (is_directory(symlink_status(cell / "inner"))) rename(cell / "inner", cell / "work");
+}
+
 }  // namespace
 
 void fetch(const Plan& plan, const Submission& submission) {
@@ -117,13 +127,13 @@ Json build(const Plan& plan, const Sandbox& sandbox, const std::string& name) {
   const fs::path cell = plan.store.cell(name);
   const fs::path work = cell / "work";
   const fs::path snapshot = plan.store.snapshot(name);
-  const fs::path project = project_folder(snapshot);
-  // The commit is asked of the whole, and then only the project is kept.
-  for (const fs::path& folder :
-       project == snapshot ? std::vector{snapshot} : std::vector{snapshot, project}) {
-    remove_tree(cell);
-    copy_tree(folder, work, sandbox.limits());
-    sandbox.furnish(cell);
+  remove_tree(cell);
+  create_directories(cell);
+  copy_tree(snapshot, work, sandbox.limits());
+  sandbox.furnish(cell);
+  record["commit"] = commit_of(sandbox, cell);
+  if (const fs::path project = project_folder(snapshot); project != snapshot) {
+    keep_only(cell, project.filename());
     if (record["commit"].is_null()) record["commit"] = commit_of(sandbox, cell);
   }
   if (!has_makefile(work)) return judge("missing", "it has no Makefile");
@@ -139,8 +149,10 @@ Json build(const Plan& plan, const Sandbox& sandbox, const std::string& name) {
   record["log"] = builder.process.log.text();
   if (stop == Process::Stop::deadline)
     return judge("build_failed", "make took more than the limit of " + format_seconds(seconds));
-  if (stop == Process::Stop::satisfied || builder.process.status() != 0)
+  if (stop == Process::Stop::satisfied || builder.process.status() != 0) {
+    require_room(cell, sandbox.limits(), "make " + builder.ending());
     return judge("build_failed", "make " + builder.ending());
+  }
 
   if (has_entry(work, "engines.so")) {
     record["kind"] = "project";

@@ -29,7 +29,7 @@ std::string slug(const std::string& name) {
     }
   }
   // Those that are their own slugs have no dot, and so cannot meet one with a hash.
-  if (letters == name && !name.empty() && name != "source" && name != "build") return name;
+  if (letters == name && !name.empty()) return name;
   if (letters.ends_with('-')) letters.pop_back();
   return fmt::format("{}.{:012x}", letters.empty() ? "x" : letters,
                      XXH64(name.data(), name.size(), 0) >> 16);

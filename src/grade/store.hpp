@@ -33,15 +33,16 @@ class Store {
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] fs::path plan() const { return folder_ / "grading.json"; }
-  /// A submission's records: of its source, its build and each job.
+  /// A submission's records: of its source, its build and each job. A slug has nothing but a hash
+  /// after a dot, so no puzzle's record can take the name of the first two.
   [[nodiscard]] fs::path records(const std::string& name) const {
     return folder_ / "jobs" / slug(name);
   }
   [[nodiscard]] fs::path source_record(const std::string& name) const {
-    return records(name) / "source.json";
+    return records(name) / "submission.source.json";
   }
   [[nodiscard]] fs::path build_record(const std::string& name) const {
-    return records(name) / "build.json";
+    return records(name) / "submission.build.json";
   }
   [[nodiscard]] fs::path job_record(const std::string& name, const std::string& puzzle) const {
     return records(name) / (slug(puzzle) + ".json");

@@ -1,6 +1,5 @@
 #include "grade/watched.hpp"
 
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include "core/machine.hpp"
 #include "core/numbers.hpp"
 #include "core/text.hpp"
+#include "puzzler/error.hpp"
 
 namespace puzzler::grade {
 namespace {
@@ -65,6 +65,18 @@ std::uint64_t disk_use(const fs::path& folder, std::uint64_t enough) {
           std::max<std::uint64_t>({least_per_file, 1UL * status.st_size, 512UL * status.st_blocks});
   }
   return bytes;
+}
+
+// The failure's words cannot tell: git does not always give the cause, and a build can print any.
+void require_room(const fs::path& folder, const Limits& limits, std::string_view failure) {
+  const std::uint64_t promised = mebibytes(limits.disk_mib);
+  const std::uint64_t room = space(folder.parent_path()).available + disk_use(folder, promised);
+  if (room >= promised) return;
+  fail(ErrorKind::io,
+       "the grader's disk is too full: {} had room for {}, but a submission may use {}. So this "
+       "counts as the machine's fault, and costs no marks: {}\n"
+       "Free some space or lower limits.disk_mib, and run the same command again.",
+       quote(folder.string()), format_size(room), format_size(promised), shorten(failure, 400));
 }
 
 Watched::Watched(const Invocation& invocation, const Limits& limits, fs::path folder)

@@ -11,6 +11,10 @@ namespace puzzler::grade {
 /// What the files under `folder` take up. It stops counting once that is over `enough`.
 std::uint64_t disk_use(const fs::path& folder, std::uint64_t enough);
 
+/// A `failure` in `folder` is a submission's own only if it could have used all of limits.disk_mib
+/// there. Throws ErrorKind::io if the disk is too full for that.
+void require_room(const fs::path& folder, const Limits& limits, std::string_view failure);
+
 class Watched {
  public:
   /// `folder` is where it may write; "" if nowhere.
