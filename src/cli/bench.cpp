@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/comparison.hpp"
 #include "cli/program.hpp"
+#include "cli/report.hpp"
 #include "core/errors.hpp"
 #include "core/installation.hpp"
 #include "core/numbers.hpp"

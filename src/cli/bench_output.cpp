@@ -4,6 +4,7 @@
 
 #include "bench/plot.hpp"
 #include "core/text.hpp"
+#include "puzzler/error.hpp"
 
 namespace puzzler::cli {
 namespace {

@@ -1,7 +1,7 @@
 // A benchmark report as a table, JSON, CSV or a plot.
 #pragma once
 
-#include "cli/report.hpp"
+#include "core/json.hpp"
 
 namespace puzzler::cli {
 

@@ -5,7 +5,6 @@
 #include "bench/plot.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "core/errors.hpp"
 #include "core/machine.hpp"
 #include "core/settings.hpp"
 #include "core/text.hpp"

@@ -5,9 +5,10 @@
 #include "cli/bench_output.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "core/log.hpp"
+#include "cli/report.hpp"
 #include "core/numbers.hpp"
 #include "core/text.hpp"
+#include "puzzler/log.hpp"
 
 namespace puzzler::cli {
 namespace {

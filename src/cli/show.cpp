@@ -1,8 +1,6 @@
 // `puzzler show`
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
 #include "core/acceptance.hpp"

@@ -1,5 +1,6 @@
 #include "core/trace.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <map>
@@ -10,7 +11,6 @@
 #include "core/file.hpp"
 #include "core/flight_recorder.hpp"
 #include "core/numbers.hpp"
-#include "puzzler/error.hpp"
 
 namespace puzzler {
 namespace {

@@ -1,4 +1,4 @@
-// Decodes fields from a file or pipe; docs/file-format.md has the encoding.
+// Decodes fields from a file or pipe; docs/formats.md has the encoding.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Encodes fields to a file or pipe; docs/file-format.md has the encoding.
+// Encodes fields to a file or pipe; docs/formats.md has the encoding.
 #pragma once
 
 #include <string_view>

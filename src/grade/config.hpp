@@ -1,7 +1,6 @@
 // The instructor's choices: the config file, and the flags that override it.
 #pragma once
 
-#include <optional>
 #include <utility>
 #include <vector>
 

@@ -1,9 +1,9 @@
 #include "grade/html.hpp"
 
+#include <fmt/core.h>
 #include <sodium.h>
 
 #include "core/text.hpp"
-#include "puzzler/error.hpp"
 
 namespace puzzler::grade::html {
 namespace {

@@ -8,10 +8,8 @@
 #include "bench/solve.hpp"
 #include "bench/supervisor.hpp"
 #include "core/acceptance.hpp"
-#include "core/errors.hpp"
 #include "core/field_arrays.hpp"
 #include "core/numbers.hpp"
-#include "core/text.hpp"
 
 namespace puzzler::grade {
 namespace {

@@ -3,7 +3,6 @@
 #include "cli/listings.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
-#include "core/errors.hpp"
 #include "core/settings.hpp"
 #include "core/text.hpp"
 #include "core/trace.hpp"
