@@ -60,11 +60,24 @@ TEST(Config, NamesWhatIsWrong) {
         {R"({"puzzles": {"rank": {"engine": "ising.x"}}})", "rank.mine"},
         {R"({"puzzles": {"rank": {"bands": [[2, 0], [1, 9]]}}})", "rising scores"},
         {R"({"expose": ["/"]})", "other than /"},
+        {R"({"puzzles": {"rank": {"bands": [[0, 0], [1, 1e308]]}}})", "all below 1e9"},
+        {R"({"expose": ["/usr\u0000/absent"]})", "list of strings"},
+        {R"({"puzzles": {"rank": {"engine": "rank.a\u0000b"}}})", "rank.mine"},
         {R"({"sbatch": "-p gpu"})", "list of strings"}}) {
     EXPECT_THAT(
         refusal(ErrorKind::usage, [text = text] { parse_config(Json::parse(text), "c.json"); }),
         HasSubstr(message));
   }
+}
+
+TEST(Config, APathThatCannotBeLookedUpIsRefusedByName) {
+  const std::string path = "/" + std::string(300, 'a');
+  EXPECT_THAT(refusal(ErrorKind::usage,
+                      [&] {
+                        parse_config({{"expose", {path}}}, "c.json");
+                      }),
+              HasSubstr("in 'c.json': an item of expose"));
+  EXPECT_THAT(refusal(ErrorKind::io, [&] { read_class(path, {}); }), HasSubstr("name too long"));
 }
 
 TEST(Marks, FollowTheBands) {

@@ -167,6 +167,20 @@ TEST_F(Grade, AProjectInASubfolderIsCopiedOnceAndKeepsItsCommit) {
   EXPECT_TRUE(judged("swapping", "missing", {"no Makefile"}));
 }
 
+TEST_F(Grade, APathThatCannotBeLookedUpStopsNobody) {
+  enrol("plain");
+  const std::string long_name(300, 'a');
+  scratch.write(
+      "roster",
+      fmt::format("name,source\nAda,class/plain\nBen,loop\nCy,{0}\nDi,file:///{0}\n", long_name));
+  ASSERT_TRUE(
+      succeeds(here("ln -s loop loop; ln -s objects class/plain/objects; "
+                    "puzzler grade roster --out out --config config")));
+  EXPECT_TRUE(judged("Ada", "correct"));
+  for (const char* name : {"Ben", "Cy"}) EXPECT_TRUE(judged(name, "missing", {"no folder"}));
+  EXPECT_TRUE(judged("Di", "missing", {"git clone"}));
+}
+
 TEST_F(Grade, ARealProjectFromARosterOfRepositories) {
   configure(
       R"({"puzzles": {"random_projection": null, "collatz": {"engine": "collatz.fast"}}, "limits": {"inputs": 2}})");

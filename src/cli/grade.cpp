@@ -37,10 +37,11 @@ Plan make_plan(const PuzzlerArguments& arguments, const std::vector<Submission>&
   for (const Submission& submission : submissions) {
     plan.names.push_back(plain(Json::parse(to_text(submission.name))));  // As it will be read back.
     if (!submission.source.starts_with('/')) continue;
+    std::error_code unreachable;
+    const fs::path source = fs::weakly_canonical(submission.source, unreachable);
+    if (unreachable) continue;  // It will be reported as missing.
     plan.hidden.push_back(submission.source);
-    if ((plan.store.folder() / "")
-            .string()
-            .starts_with((weakly_canonical(fs::path(submission.source)) / "").string()))
+    if ((plan.store.folder() / "").string().starts_with((source / "").string()))
       fail(ErrorKind::usage, "--out cannot be inside the submission {}", quote(submission.name));
   }
   return plan;

@@ -42,19 +42,28 @@ double positive(const Json& value, std::string_view key) {
   return value;
 }
 
+/// A program that was given a NUL would see only what came before it.
+bool is_word(const Json& value) {
+  return value.is_string() && plain(value).find('\0') == std::string::npos;
+}
+
 Words words(const Json& value, std::string_view key) {
-  if (!value.is_array() || !std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string)))
+  if (!value.is_array() || !std::all_of(value.begin(), value.end(), is_word))
     refuse(key, value, "a list of strings");
   return value;
 }
 
 std::vector<std::pair<double, double>> parse_bands(const Json& value, const std::string& key) {
   constexpr const char* wanted =
-      "two or more [score, mark] pairs, with rising scores and marks that never fall";
+      "two or more [score, mark] pairs, with rising scores and marks that never fall, all below "
+      "1e9";
+  const auto is_modest = [](const Json& item) {
+    return item.is_number() && item > -1e9 && item < 1e9;
+  };
   if (!value.is_array() || value.size() < 2) refuse(key, value, wanted);
   std::vector<std::pair<double, double>> bands;
   for (const Json& point : value) {
-    if (!point.is_array() || point.size() != 2 || !point[0].is_number() || !point[1].is_number() ||
+    if (!point.is_array() || point.size() != 2 || !is_modest(point[0]) || !is_modest(point[1]) ||
         point[1] < 0 ||
         (!bands.empty() && (point[0] <= bands.back().first || point[1] < bands.back().second))) {
       refuse(key, value, wanted);
@@ -69,7 +78,7 @@ PuzzleRules parse_rules(const std::string& name, const Json& value) {
   require_object(value, key, {"engine", "weight", "bands"});
   PuzzleRules rules{find_puzzle(name).name, name + ".mine"};
   if (value.contains("engine")) {
-    if (!value["engine"].is_string() || !plain(value["engine"]).starts_with(name + "."))
+    if (!is_word(value["engine"]) || !plain(value["engine"]).starts_with(name + "."))
       refuse(key + ".engine", value["engine"], fmt::format("a name such as \"{}\"", rules.engine));
     rules.engine = value["engine"];
   }
@@ -101,7 +110,8 @@ Config parse_all(const Json& json) {
   config.sbatch = words(json.value("sbatch", Json::array()), "sbatch");
   config.expose = words(json.value("expose", Json::array()), "expose");
   for (const std::filesystem::path path : config.expose) {
-    if (!path.is_absolute() || !exists(path) || canonical(path) == "/")
+    std::error_code unreachable;
+    if (!path.is_absolute() || canonical(path, unreachable) == "/" || unreachable)
       refuse("an item of expose", path.string(), "an absolute path that exists, other than /");
   }
   const Json puzzles = json.value("puzzles", Json::object());

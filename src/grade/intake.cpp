@@ -38,9 +38,11 @@ void clone(const Submission& submission, const fs::path& to, const Limits& limit
 void take_copy(const Submission& submission, const fs::path& to, const Limits& limits) {
   const fs::path source = submission.source;
   if (source.empty()) fail(ErrorKind::input, "the roster gives no path or URL");
-  if (!submission.is_url() && !is_directory(source))
+  std::error_code unreachable;
+  if (!submission.is_url() && !is_directory(source, unreachable))
     fail(ErrorKind::input, "there is no folder {}", quote(submission.source));
-  const bool is_bare = is_directory(source / "objects") && exists(source / "HEAD");
+  const bool is_bare =
+      is_directory(source / "objects", unreachable) && exists(source / "HEAD", unreachable);
   const bool by_git = submission.is_url() || !submission.branch.empty() || is_bare;
   const std::uint64_t most = mebibytes(limits.disk_mib);
   if (!by_git && disk_use(source, most) > most)

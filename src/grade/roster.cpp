@@ -159,8 +159,9 @@ std::vector<Submission> read_folder(const fs::path& path, const fs::path& out) {
 }  // namespace
 
 std::vector<Submission> read_class(const fs::path& path, const fs::path& out) {
+  std::error_code unreachable;  // Opening it as a roster then says why.
   std::vector<Submission> submissions =
-      is_directory(path) ? read_folder(path, out) : read_roster(path);
+      is_directory(path, unreachable) ? read_folder(path, out) : read_roster(path);
   if (submissions.empty() || submissions.size() > max_submissions) {
     fail(ErrorKind::input,
          "{} has {} submissions, but a class has from 1 to {}, each a folder or a row",
