@@ -227,3 +227,24 @@ $(BUILD)/bench/peers/run: $(call objects,bench/peers/*.cpp) $(LIBRARIES)
 
 peer-packages:
 	@bash -c 'source scripts/packages.sh && install_missing "$${peer_packages[@]}"'
+
+# ---- Fuzzing: scripts/fuzz.sh builds and runs these ---------------------------------------------
+
+FUZZ_CXX := clang++ -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+fuzz_objects = $(patsubst %,build/fuzz/%.cpp.o,$(1))
+# With these checks, making and freeing a buffer are loops, which take most of the time.
+build/fuzz/src/core/wire_% build/fuzz/src/core/document%: \
+    FUZZ_CXX += -fno-sanitize=null,alignment,pointer-overflow,object-size
+
+build/fuzz/%.cpp.o: %.cpp
+	@mkdir -p $(@D)
+	$(FUZZ_CXX) -std=c++20 -ffp-contract=off $(INCLUDES) -Isrc -MMD -MP -c $< -o $@
+
+build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
+    core/flight_recorder core/host_memory core/json core/machine core/settings core/trace \
+    grade/config grade/roster ocl/selection))
+build/fuzz/files: $(call fuzz_objects,$(addprefix src/core/,document field_arrays wire_reader wire_writer))
+build/fuzz/files build/fuzz/settings: build/fuzz/%: $(call fuzz_objects,tests/fuzz/% tests/fuzz/target \
+    $(basename $(wildcard puzzles/*/puzzle.cpp)) \
+    $(addprefix src/core/,check errors file log plugin_file random registry text))
+	$(FUZZ_CXX) $^ -o $@ -lcsv -lfmt -ltbb

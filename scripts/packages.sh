@@ -8,6 +8,7 @@ test_packages=("${grading_packages[@]}" gdb iproute2 libgmock-dev libgtest-dev l
   oclgrind slurm-wlm)
 peer_packages=(libedlib-dev libflint-dev libopencv-imgproc-dev libwfa2-dev)
 lint_packages=(clang-format clang-tidy shellcheck)
+fuzz_packages=(clang libclang-rt-dev llvm)
 
 # Installs those of the named packages that are absent. Prints only to standard error.
 install_missing() {

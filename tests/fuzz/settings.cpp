@@ -1,0 +1,78 @@
+// Fuzzes what people type: command lines, variables, and the grader's config and roster. The first
+// word of an input names the parser, as in settings.txt. No command is run.
+#include "core/settings.hpp"
+
+#include "cli/arguments.hpp"
+#include "cli/comparison.hpp"
+#include "core/file.hpp"
+#include "core/text.hpp"
+#include "grade/config.hpp"
+#include "grade/roster.hpp"
+#include "ocl/selection.hpp"
+#include "tests/fuzz/target.hpp"
+
+namespace puzzler {
+
+// A machine without devices. A bad choice lists them, which would otherwise load the drivers.
+std::vector<ocl::Hardware> ocl::find_hardware() { return {}; }
+std::string ocl::Hardware::index() const { return {}; }
+std::string_view ocl::Hardware::type() const { return {}; }
+
+namespace {
+
+using namespace cli;
+
+template <class Arguments>
+void interpret(Arguments arguments) {
+  // These two would open files.
+  arguments.options.plugins.clear();
+  arguments.options.trace.clear();
+  apply(arguments.options);
+  repeat_flags(arguments.options);
+  if constexpr (requires { arguments.level; }) apply_log_level(arguments.level);
+  if constexpr (requires { arguments.timeout; }) parse_timeout(arguments.timeout);
+  if constexpr (requires { arguments.seed; }) choose_seed(arguments.seed.value_or("1"));
+  if constexpr (requires { arguments.scale; }) parse_scale(arguments.scale);
+  if constexpr (requires { arguments.bench; }) {
+    for (const std::string& size : arguments.bench.sizes) parse_scale(size);
+  }
+}
+
+/// Words end at a space, and are not quoted.
+void parse_command_line(std::string_view program, std::string line) {
+  std::vector<char*> words{line.data()};
+  for (char& letter : line) {
+    if (letter != ' ') continue;
+    letter = '\0';
+    words.push_back(&letter + 1);
+  }
+  try {
+    if (program == "run_puzzle") interpret(parse_run(words));
+    if (program == "create_puzzle_input") interpret(parse_create(words));
+    if (program == "execute_puzzle") interpret(parse_execute(words));
+    if (program == "compare_puzzle_output") interpret(parse_compare(words));
+    if (program == "puzzler") interpret(parse_puzzler(words));
+  } catch (const TextRequested& request) {
+    insist(!request.text.empty(), "there is help to show");
+  }
+}
+
+}  // namespace
+
+void fuzz(std::string_view bytes) {
+  const std::string_view parser = bytes.substr(0, bytes.find(' '));
+  const std::string_view text = bytes.substr(std::min(parser.size() + 1, bytes.size()));
+  parse_command_line(parser, std::string(bytes));
+  if (parser == "limits") parse_limits(text);
+  if (parser == "device") ocl::parse_device_choice(text);
+  if (parser == "debug") parse_debug_mode(text);
+
+  File file = File::in_memory("the file");
+  file.write(text);
+  const std::string path = fmt::format("/proc/self/fd/{}", file.descriptor());
+  if (parser == "config") grade::parse_config(read_json(path), path);
+  if (parser == "roster") grade::read_class(path, {});
+  if (parser == "benchmark") read_benchmark(path);
+}
+
+}  // namespace puzzler
