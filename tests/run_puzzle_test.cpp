@@ -40,6 +40,10 @@ TEST(RunPuzzle, ReportsABadCommandLineInJsonToo) {
   }
 }
 
+TEST(RunPuzzle, JsonTakesNoValue) {
+  EXPECT_TRUE(refuses("run_puzzle rank 10 --json=1", {"--json takes no value"}));
+}
+
 TEST(RunPuzzle, RefusesABadSize) {
   for (const std::string size :
        {"abc", "0", "-5", "1.5", "1e3", "''", "2147483648", "99999999999999999999999"}) {

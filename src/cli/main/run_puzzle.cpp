@@ -126,6 +126,9 @@ bool is_verdict(ErrorKind kind) {
 Supervised parse_and_run(Argv argv, bool json) {
   try {
     const RunArguments arguments = parse_run(argv);
+    if (std::any_of(argv.begin(), argv.end(),
+                    [](std::string_view word) { return word.starts_with("--json="); }))
+      fail(ErrorKind::usage, "--json takes no value");
     if (json && !arguments.usage.empty()) fail(ErrorKind::usage, "NAME and N are needed");
     stop_for_usage(arguments, course_engine_listing);
     apply_log_level(arguments.level);
