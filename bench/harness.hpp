@@ -99,9 +99,9 @@ inline Measurement measure_engine(std::string_view variant, const Document& inpu
                                   Verifier& verifier) {
   Solver solver(*engine_variant(*input.puzzle, variant), input, Startup::ignored);
   const Measurement first = measure(solver, verifier, 0, 1);
-  if (first.seconds[0] > 0.5 && solver.placement().hardware.empty()) return first;
+  if (first.seconds[0] > 0.3 && solver.placement().hardware.empty()) return first;
   Measurement warm = first;
-  warm.seconds = measure(solver, verifier, 1, first.seconds[0] > 0.1 ? 3 : 5).seconds;
+  warm.seconds = measure(solver, verifier, 0, first.seconds[0] > 0.1 ? 3 : 5).seconds;
   return warm;
 }
 

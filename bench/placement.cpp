@@ -39,7 +39,8 @@ struct Choices {
   double worst = 1;
 };
 
-/// Khronos's loader cuts OCL_ICD_FILENAMES short as it reads it, which would hide drivers from a child.
+/// Khronos's loader cuts OCL_ICD_FILENAMES short as it reads it, which would hide drivers from a
+/// child.
 const Words first_environment = [] {
   Words all;
   for (char** entry = environ; *entry != nullptr; ++entry) all.emplace_back(*entry);
@@ -54,8 +55,10 @@ struct Fresh {
 Fresh in_fresh_process(const std::string& engine, std::uint32_t n) {
   const std::filesystem::path program =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../bin/run_puzzle";
-  const Json result = Json::parse(output_of(
-      {{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"}, first_environment}, 120));
+  const Json result = Json::parse(
+      output_of({{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"},
+                 first_environment},
+                120));
   return {result["solved_by"].get<std::string>().ends_with(".opencl"),
           result["setup_seconds"].get<double>() + result["solve_seconds"].get<double>()};
 }

@@ -52,13 +52,13 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
   local uint far_pivots[WIDTH];
   const uint top = places[NEXT_TOP];
   const uint count = min(n - top, (uint)NEAR);
-  FOR_SHARE(i, count) {
+  FOR_SHARE (i, count) {
     numbers[i] = order[top + i];
     near[i] = panel_row(matrix, pitch, numbers[i], column);
     slots[i] = i;
   }
-  FOR_SHARE(i, QUADS * WIDTH) probes[i] = unit_quad(i / WIDTH, i % WIDTH);
-  FOR_SHARE(j, WIDTH) far_pivots[j] = places[j] = NO_PIVOT;
+  FOR_SHARE (i, QUADS * WIDTH) probes[i] = unit_quad(i / WIDTH, i % WIDTH);
+  FOR_SHARE (j, WIDTH) far_pivots[j] = places[j] = NO_PIVOT;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   uint done = 0;
@@ -81,7 +81,7 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
 
     const uint far = far_pivots[j];
     const uint multiplier = 7 - inverse(pivot);
-    FOR_SHARE(later, pivot == 0 ? 0 : WIDTH) {
+    FOR_SHARE (later, pivot == 0 ? 0 : WIDTH) {
       if (later <= j) continue;
       const Row probe = get_probe(probes, later);
       const uint multiple = modulo_7(probe_row(row, probe) * multiplier);
@@ -111,8 +111,8 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
 
-  FOR_SHARE(i, QUADS * WIDTH) all_probes[i % WIDTH * QUADS + i / WIDTH] = probes[i];
-  FOR_SHARE(i, count) order[top + i] = numbers[i];
+  FOR_SHARE (i, QUADS * WIDTH) all_probes[i % WIDTH * QUADS + i / WIDTH] = probes[i];
+  FOR_SHARE (i, count) order[top + i] = numbers[i];
   if (get_local_id(0) == 0) {
     places[TOP] = top;
     places[NEXT_TOP] = top + done;
@@ -141,7 +141,7 @@ kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, u
                         global uint* restrict upper, global ulong* restrict sums) {
   local uint multipliers[WIDTH * WORDS];
   local uint rows[WIDTH];
-  FOR_SHARE(i, WIDTH * WORDS) {
+  FOR_SHARE (i, WIDTH * WORDS) {
     const uint place = places[i % WIDTH];
     multipliers[i % WIDTH * WORDS + i / WIDTH] =
         place == NO_PIVOT ? 0 : lower[(ulong)(i / WIDTH) * pitch + place];

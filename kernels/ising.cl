@@ -26,22 +26,28 @@ uint hash(uint state, uint site) {
   return z ^ z >> 16;
 }
 
+// Keys are in the order of their sites. `parents` holds keys, column by column, since most of the
+// sites on rims are in columns.
+uint key_of(uint x, uint y) { return y << 16 | x; }
+uint global_index(uint key, uint n) { return (key & 0xffff) * n + (key >> 16); }
+uint local_index(uint place, uint n) { return place; }
+
 // If another item moves a root first, what that item pointed it to is joined in turn.
-#define DEFINE_JOIN(space)                                  \
-  void join_##space(space uint* parents, uint a, uint b) {  \
-    while (a != b) {                                        \
-      const uint above_a = SHARED_LOAD(space, parents + a); \
-      const uint above_b = SHARED_LOAD(space, parents + b); \
-      if (above_a != a || above_b != b) {                   \
-        a = above_a;                                        \
-        b = above_b;                                        \
-        continue;                                           \
-      }                                                     \
-      const uint later = max(a, b);                         \
-      b = min(a, b);                                        \
-      a = atomic_min(parents + later, b);                   \
-      if (a == later) return;                               \
-    }                                                       \
+#define DEFINE_JOIN(space)                                                    \
+  void join_##space(space uint* parents, uint n, uint a, uint b) {            \
+    while (a != b) {                                                          \
+      const uint above_a = SHARED_LOAD(space, parents + space##_index(a, n)); \
+      const uint above_b = SHARED_LOAD(space, parents + space##_index(b, n)); \
+      if (above_a != a || above_b != b) {                                     \
+        a = above_a;                                                          \
+        b = above_b;                                                          \
+        continue;                                                             \
+      }                                                                       \
+      const uint later = max(a, b);                                           \
+      b = min(a, b);                                                          \
+      a = atomic_min(parents + space##_index(later, n), b);                   \
+      if (a == later) return;                                                 \
+    }                                                                         \
   }
 DEFINE_JOIN(local)
 DEFINE_JOIN(global)
@@ -63,9 +69,12 @@ kernel void join_tiles(LaunchRange range, uint right, uint down, uint cutoff,
   const bool is_top = edge < tops;
   const uint line = is_top ? edge * HEIGHT : (edge - tops) * WIDTH;
   const uint before = (line == 0 ? n : line) - 1;
-  const uint site = is_top ? line * n + along : along * n + line;
-  const uint other = is_top ? before * n + along : along * n + before;
-  const bool alike = is_top ? spin_at(spins, n, along, line) == spin_at(spins, n, along, before)
-                            : spin_at(spins, n, line, along) == spin_at(spins, n, before, along);
-  if (alike && hash(is_top ? down : right, other) < cutoff) join_global(parents, site, other);
+  const uint x = is_top ? along : line;
+  const uint y = is_top ? line : along;
+  const uint other_x = is_top ? along : before;
+  const uint other_y = is_top ? before : along;
+  if (spin_at(spins, n, x, y) == spin_at(spins, n, other_x, other_y) &&
+      hash(is_top ? down : right, other_y * n + other_x) < cutoff) {
+    join_global(parents, n, key_of(x, y), key_of(other_x, other_y));
+  }
 }

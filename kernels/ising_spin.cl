@@ -85,7 +85,7 @@ kernel void update(LaunchRange range, uint n, uint times, uint plus, global cons
                    global uint* counts) {
   local uint thresholds[16];
   local uint ups;
-  FOR_SHARE(e, 16) thresholds[e] = all_thresholds[e];
+  FOR_SHARE (e, 16) thresholds[e] = all_thresholds[e];
   if (get_local_id(0) == 0) ups = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -125,9 +125,9 @@ kernel void update_strips(LaunchRange range, uint n, uint times, uint plus,
   const uint size = (min(width, n - first) + 2 * steps) * depth;
   const ulong lattice = (ulong)run * depth * n;
   local uint* const own_jumps = strips + 2 * size;
-  FOR_SHARE(e, 16) thresholds[e] = all_thresholds[e];
-  FOR_SHARE(step, steps) ups[step] = 0;
-  FOR_SHARE(i, size) {
+  FOR_SHARE (e, 16) thresholds[e] = all_thresholds[e];
+  FOR_SHARE (step, steps) ups[step] = 0;
+  FOR_SHARE (i, size) {
     const uint place = i % depth * n + (first + i / depth + (n - 1) * steps) % n;
     strips[i] = spins[lattice + place];
     own_jumps[i] = jumps[place];
@@ -156,9 +156,9 @@ kernel void update_strips(LaunchRange range, uint n, uint times, uint plus,
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 
-  FOR_SHARE(i, size - 2 * margin) {
+  FOR_SHARE (i, size - 2 * margin) {
     next[lattice + i % depth * n + first + i / depth] = strips[steps % 2 * size + margin + i];
   }
-  FOR_SHARE(step, steps)
-  add_count(counts, first_count + step * group_count(range, 1) + run, ups[step]);
+  FOR_SHARE (step, steps)
+    add_count(counts, first_count + step * group_count(range, 1) + run, ups[step]);
 }

@@ -2,12 +2,15 @@
 
 typedef struct {
   uint n;
-  uint corner;  // The first site.
+  uint left;
+  uint top;
   uint width;
   uint height;
 } Tile;
 
-uint site_of(Tile tile, uint place) { return tile.corner + place / PITCH * tile.n + place % PITCH; }
+uint key_in(Tile tile, uint place) {
+  return key_of(tile.left + place % PITCH, tile.top + place / PITCH);
+}
 
 uint rim_length(Tile tile) { return 2 * (tile.height + tile.width); }
 
@@ -26,10 +29,11 @@ uint label_index(uint x, uint y) { return x * HEIGHT + y; }
 bool follow_rim(Tile tile, uint place, uint spin, global const ushort* labels,
                 global const uint* parents, local uint* flips) {
   const uint label = labels[label_index(place % PITCH, place / PITCH)];
-  const uint own = site_of(tile, label);
+  const uint own = key_in(tile, label);
   uint root = own;
-  for (uint above; (above = parents[root]) != root;) root = above;
-  return root != own && atomic_xchg(flips + label, 2 | stir(spin, root) >> 31) < 2;
+  for (uint above; (above = parents[global_index(root, tile.n)]) != root;) root = above;
+  const uint site = (root >> 16) * tile.n + (root & 0xffff);
+  return root != own && atomic_xchg(flips + label, 2 | stir(spin, site) >> 31) < 2;
 }
 
 // The byte of row y that holds site x.
@@ -67,10 +71,7 @@ void plant(local uint* trees, uint x, uint y, uint lefts, uint ups) {
 }
 
 // Every item doubles its sites' pointers until they reach roots, and so shortens the others' paths.
-// Returns how many of its sites are roots.
-uint flatten(local uint* trees, Tile tile, uint x, uint y, global ushort* labels) {
-  const uint first = y * PITCH + x;
-  uint above[PIECE];
+void flatten(local uint* trees, uint first, uint* above) {
   UNROLL_ON_GPU
   for (uint i = 0; i < PIECE; ++i) above[i] = SHARED_LOAD(local, trees + first + i);
   for (uint moved = 1; moved != 0;) {
@@ -84,13 +85,31 @@ uint flatten(local uint* trees, Tile tile, uint x, uint y, global ushort* labels
     UNROLL_ON_GPU
     for (uint i = 0; i < PIECE; ++i) SHARED_STORE(local, trees + first + i, above[i]);
   }
-  uint roots = 0;
+}
+
+// Returns how many of the sites are roots.
+uint store_labels(local uint* trees, Tile tile, uint x, uint y, global ushort* labels) {
+  uint roots[PIECE];
+  flatten(trees, y * PITCH + x, roots);
+  uint count = 0;
   UNROLL_ON_GPU
   for (uint i = 0; i < PIECE; ++i) {
-    labels[label_index(x + i, y)] = above[i];
-    roots += above[i] == first + i && x + i < tile.width;
+    labels[label_index(x + i, y)] = roots[i];
+    count += roots[i] == y * PITCH + x + i && x + i < tile.width;
   }
-  return roots;
+  return count;
+}
+
+// A site with both bonds has been planted by one. The other must join two trees, unless it closes a
+// square. Such sites are listed, so that the items can share them evenly.
+void list_clashes(local const uint* lefts, local const uint* ups, uint x, uint y,
+                  local ushort* clashes, local uint* count) {
+  uint found = y == 0 ? 0 : ups[y] & lefts[y] & ~(ups[y] << 1 & lefts[y - 1]) & 255U << x;
+  for (uint at = found == 0 ? 0 : atomic_add(count, popcount(found)); found != 0; ++at) {
+    const uint bit = 31 - clz(found);
+    found ^= 1U << bit;
+    clashes[at] = y * PITCH + bit;
+  }
 }
 
 // Shares the tile's pieces among the items. Each begins at site (x, y).
@@ -98,6 +117,8 @@ uint flatten(local uint* trees, Tile tile, uint x, uint y, global ushort* labels
   for (uint piece = get_local_id(0), x, y;                                                    \
        x = piece / HEIGHT * PIECE, y = piece % HEIGHT, x < WIDTH; piece += get_local_size(0)) \
     if (y < tile.height)
+
+enum { JOINED, CLASHES, ROOTS };
 
 // Flips the clusters of the step before `step`, and then labels the tile. components[s] gains the
 // tile's roots in step s, and in the next step loses those that were joined to others.
@@ -109,18 +130,19 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
   local uint rows[HEIGHT];
   local uint lefts[HEIGHT];
   local uint ups[HEIGHT];
-  local uint counts[2];
+  local ushort clashes[HEIGHT * WIDTH];
+  local uint counts[3];
   const uint column = (uint)group_index(range, 0);
   const uint top = (uint)group_index(range, 1) * HEIGHT;
-  const Tile tile = {n, top * n + column * WIDTH, min(n - column * WIDTH, (uint)WIDTH),
+  const Tile tile = {n, column * WIDTH, top, min(n - column * WIDTH, (uint)WIDTH),
                      min(n - top, (uint)HEIGHT)};
   global uint* const spins = all_spins + column * n + top;
   global ushort* const labels =
       all_labels + (group_count(range, 0) * top + column * HEIGHT) * WIDTH;
 
-  FOR_SHARE(i, 2) counts[i] = 0;
-  FOR_PIECES(x, y) {
-    const uint first = tile.corner + y * n + x;
+  FOR_SHARE (i, 3) counts[i] = 0;
+  FOR_PIECES (x, y) {
+    const uint first = (top + y) * n + tile.left + x;
     UNROLL_ON_GPU
     for (uint i = 0; i < PIECE; ++i) trees[y * PITCH + x + i] = stir(spin, first + i) >> 31;
     *piece_of(lefts, x, y) = draw_bonds(right, first - 1, cutoff);
@@ -128,21 +150,22 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_SHARE(i, step == 0 ? 0 : rim_length(tile)) {
-    if (follow_rim(tile, on_rim(tile, i), spin, labels, last_parents, trees)) atomic_inc(counts);
+  FOR_SHARE (i, step == 0 ? 0 : rim_length(tile)) {
+    if (follow_rim(tile, on_rim(tile, i), spin, labels, last_parents, trees))
+      atomic_inc(counts + JOINED);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_PIECES(x, y) {
+  FOR_PIECES (x, y) {
     uint bits = step == 0 ? 0 : flipped(spins[y], x, y, labels, trees);
     for (uint i = 0; i < PIECE && step == 0; ++i)
-      bits |= hash(spin, tile.corner + y * n + x + i) % 2 << i;
+      bits |= hash(spin, (top + y) * n + tile.left + x + i) % 2 << i;
     *piece_of(rows, x, y) = bits;
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   // Only neighbours with equal spins are bonded.
-  FOR_SHARE(y, tile.height) {
+  FOR_SHARE (y, tile.height) {
     const uint inside = ~0U >> (WIDTH - tile.width);
     spins[y] = rows[y];
     lefts[y] &= ~(rows[y] ^ rows[y] << 1) & inside & ~1U;
@@ -150,29 +173,33 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_PIECES(x, y) plant(trees, x, y, lefts[y], ups[y]);
-  barrier(CLK_LOCAL_MEM_FENCE);
-
-  // A site with both bonds has used one. The other is not needed if it closes a square.
-  FOR_PIECES(x, y) {
-    const uint clashes = y == 0 ? 0 : ups[y] & lefts[y] & ~(ups[y] << 1 & lefts[y - 1]);
-    for (uint left = clashes & 255U << x; left != 0; left &= left - 1) {
-      const uint place = y * PITCH + 31 - clz(left & (0 - left));
-      join_local(trees, place - 1, place - PITCH);
-    }
+  FOR_PIECES (x, y) {
+    plant(trees, x, y, lefts[y], ups[y]);
+    list_clashes(lefts, ups, x, y, clashes, counts + CLASHES);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_PIECES(x, y) atomic_add(counts + 1, flatten(trees, tile, x, y, labels));
+  // That spares each join a long walk.
+  FOR_PIECES (x, y) {
+    uint roots[PIECE];
+    flatten(trees, y * PITCH + x, roots);
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_SHARE(i, rim_length(tile)) {
-    const uint root = site_of(tile, trees[on_rim(tile, i)]);
-    SHARED_STORE(global, parents + site_of(tile, on_rim(tile, i)), root);
-    SHARED_STORE(global, parents + root, root);
+  FOR_SHARE (i, counts[CLASHES]) join_local(trees, n, clashes[i] - 1, clashes[i] - PITCH);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  FOR_PIECES (x, y) atomic_add(counts + ROOTS, store_labels(trees, tile, x, y, labels));
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  FOR_SHARE (i, rim_length(tile)) {
+    const uint own = key_in(tile, on_rim(tile, i));
+    const uint root = key_in(tile, trees[on_rim(tile, i)]);
+    SHARED_STORE(global, parents + global_index(own, n), root);
+    if (root != own) SHARED_STORE(global, parents + global_index(root, n), root);
   }
   if (get_local_id(0) == 0) {
-    if (step > 0) atomic_sub(components + step - 1, counts[0]);
-    if (step < n) atomic_add(components + step, counts[1]);
+    if (step > 0) atomic_sub(components + step - 1, counts[JOINED]);
+    if (step < n) atomic_add(components + step, counts[ROOTS]);
   }
 }

@@ -31,7 +31,7 @@ void count_cached(uint vertex, uint words, local uint* counters, global uint* vi
 
 void pay_out(uint vertices, uint bits, uint words, local const uint* counters,
              global uint* visits) {
-  for (uint i = get_local_id(0); i < (bits == 0 ? words / 2 : vertices); i += get_local_size(0)) {
+  FOR_SHARE (i, (bits == 0 ? words / 2 : vertices)) {
     const uint count = bits == 0 ? counters[2 * i + 1]
                                  : counters[i * bits / 32] >> i * bits % 32 & ~0U >> (32 - bits);
     if (count != 0) atomic_add(&visits[bits == 0 ? counters[2 * i] - 1 : i], count);
@@ -44,7 +44,7 @@ kernel void walk(LaunchRange range, uint walks, uint steps, global uint* states,
                  global const ulong* offsets, uint is_narrow, global const uint* wide,
                  global const ushort* narrow, uint vertices, uint bits, uint words,
                  local uint* counters, global uint* visits) {
-  for (uint i = get_local_id(0); i < words; i += get_local_size(0)) counters[i] = 0;
+  FOR_SHARE (i, words) counters[i] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const uint inverse = ~0U / max(degree, 1U);

@@ -1,4 +1,4 @@
-// The forecasts are fitted to the measurements in docs/performance.md.
+// The forecasts are fitted to the times that bench/placement.cpp prints.
 #include <algorithm>
 #include <string_view>
 

@@ -1,4 +1,4 @@
-// The forecasts are fitted to the measurements in docs/performance.md.
+// The forecasts are fitted to the times that bench/placement.cpp prints.
 #include <cmath>
 
 #include "puzzler/engine.hpp"
@@ -9,10 +9,10 @@ namespace {
 
 Forecast forecast(const Input& input) {
   const double n = input.n;
-  return {.tbb_serial_seconds = std::min(2e-10 * n * n * n, 2e-4) + 1e-8 * std::pow(n, 4.0 / 3),
-          .tbb_parallel_seconds = 6e-8 * std::pow(n, 4.0 / 3) + 4e-11 * n * n,
+  return {.tbb_serial_seconds = std::min(2e-10 * n * n * n, 2e-4) + 4e-9 * std::pow(n, 4.0 / 3),
+          .tbb_parallel_seconds = 6e-8 * std::pow(n, 4.0 / 3) + 1.4e-10 * n * n,
           .opencl_cpu_seconds = 1.5e-9 * n * n,
-          .opencl_gpu_seconds = 1.1e-4 + 2.5e-8 * n + 7.3e-13 * n * n};
+          .opencl_gpu_seconds = 1.4e-4 + 2.5e-8 * n + 7.3e-13 * n * n};
 }
 
 const Engine engine("random_projection.opt", "whichever of .tbb and .opencl will finish first",

@@ -10,7 +10,7 @@ namespace puzzler {
 namespace {
 
 // Loading the drivers, making a context and loading a cached program; docs/performance.md.
-constexpr double gpu_startup_seconds = 0.3;
+constexpr double gpu_startup_seconds = 0.27;
 
 double host_seconds(const Forecast& forecast) {
   return forecast.tbb_serial_seconds + forecast.tbb_parallel_seconds / thread_count();

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Runs the benchmarks, which `make performance` builds, and puts their tables into
+# docs/performance.md. A machine with a GPU fills the page's first half, and one without its second.
+# Arguments name the parts to run instead.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+page=docs/performance.md
+
+# Replaces what follows the page's line <!-- $1 -->, up to <!-- end -->, with $2.
+put() {
+  local rewritten
+  rewritten=$(mark="<!-- $1 -->" text=$2 awk '
+    $0 == "<!-- end -->" { skipping = 0 }
+    !skipping { print }
+    $0 == ENVIRON["mark"] { print ENVIRON["text"]; skipping = 1 }' "$page")
+  printf '%s\n' "$rewritten" >"$page"
+}
+
+# The table of `puzzler bench`, without the lines that name the machine.
+bench() {
+  bin/puzzler bench "$@" --seed 1 | awk 'BEGIN { RS = "" } NR == 1 { print "```text\n" $0 "\n```" }'
+}
+
+# One row for each puzzle's first size, in seconds: .ref, .tbb, .opencl and the floor.
+first_rows() {
+  awk -F ' *[|] *' '
+    function seconds(cell, words) {
+      if (split(cell, words, " ") == 0) return "NaN"
+      return words[1] * (words[2] == "s" ? 1 : words[2] == "ms" ? 1e-3 : 1e-6)
+    }
+    $0 == "<!-- survey 2 -->" { row = 1 }
+    $0 == "<!-- end -->" { row = 0 }
+    row && row++ > 3 && !seen[$2]++ {
+      print "\"" $2 ", n = " $3 "\"", seconds($4), seconds($5), seconds($6), seconds($8)
+    }' "$page"
+}
+
+plot() {
+  gnuplot --default-settings - >docs/performance.svg <<END
+set encoding utf8
+set terminal svg size 860,480 dynamic noenhanced font 'sans-serif,13' background 'white'
+set logscale x; set xrange [5e-6:30]; set yrange [] reverse; set offsets 0, 0, 0.7, 0.7
+set xtics nomirror ('10 µs' 1e-5, '100 µs' 1e-4, '1 ms' 1e-3, '10 ms' 1e-2, '100 ms' 0.1, '1 s' 1, '10 s' 10)
+set ytics scale 0; set border 1; set grid xtics ytics lt 1 lc rgb '#e4e4e4'
+set key outside top center horizontal
+\$times <<DATA
+$(first_rows)
+DATA
+plot \$times using 5:0:ytic(1) pt 1 lw 2 lc rgb '#000000' title 'floor', \
+  '' using 4:0 pt 7 ps 0.8 lc rgb '#0072b2' title '.opencl', \
+  '' using 3:0 pt 9 ps 0.9 lc rgb '#d55e00' title '.tbb', \
+  '' using 2:0 pt 4 ps 0.7 lc rgb '#777777' title '.ref'
+END
+}
+
+measure() {
+  case $1 in
+    survey) build/bench/survey/run ;;
+    peers | cpu-peers) build/bench/peers/run ;;
+    direct) bench random_projection.{direct,opencl} --sizes 20000 --repeats 1 --verify engine ;;
+    scores) bench --score decompose integral ising rank --cap 30 ;;
+    *) "build/bench/${1#cpu-}" ;;
+  esac
+}
+
+parts=("$@")
+if ((${#parts[@]} == 0)); then
+  parts=(cpu-speedups cpu-peers cpu-placement)
+  if bin/run_puzzle julia.opencl 10 0 --device gpu &>/dev/null; then
+    parts=(survey plot peers direct mining placement unusual runtime scale scores)
+  fi
+fi
+
+for part in "${parts[@]}"; do
+  echo "== $part" >&2
+  if [[ $part == plot ]]; then
+    plot
+    continue
+  fi
+  tables=$(measure "$part")
+  for number in 1 2 3; do
+    put "$part $number" "$(awk -v n="$number" 'BEGIN { RS = "" } NR == n' <<<"$tables")"
+  done
+done
