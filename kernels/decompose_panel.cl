@@ -79,7 +79,7 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    const uint far = far_pivots[j];
+    const uint far = pivot == 0 ? far_pivots[j] : NO_PIVOT;
     const uint multiplier = 7 - inverse(pivot);
     FOR_SHARE (later, pivot == 0 ? 0 : WIDTH) {
       if (later <= j) continue;
@@ -91,9 +91,11 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
           probes[i * WIDTH + later] = quad_modulo_7(probe.quads[i] + multiple * own.quads[i]);
       }
     }
-    // A far pivot is only brought near, and the column is searched again.
-    const bool is_far = pivot == 0 && far != NO_PIVOT;
-    if (get_local_id(0) == 0) {
+    // The last item, which on a GPU has no probe, makes the exchange. A far pivot is only brought
+    // near,
+    // and the column is searched again.
+    const bool is_far = far != NO_PIVOT;
+    if (get_local_id(0) + 1 == get_local_size(0)) {
       const uint displaced = numbers[done];
       if (pivot != 0) {
         numbers[done] = numbers[found];

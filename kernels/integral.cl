@@ -1,5 +1,7 @@
 // integral; puzzles/integral/method.hpp says what is to be summed.
 
+#include "portable.cl"
+
 // y must round as the definition's does.
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -45,7 +47,7 @@ kernel void sum_slices(LaunchRange range, Form form, global const float2* nodes,
   const uint count = (uint)(rows * (slice + 1) / slices - rows * slice / slices);
 
   Real total = 0;
-  for (uint k = get_local_id(0); k < columns; k += get_local_size(0)) {
+  FOR_SHARE (k, columns) {
     const float2 column = nodes[(ulong)planes + rows + k];
     Real line = 0;
     for (uint j = 0; j < count; ++j) {

@@ -8,6 +8,8 @@
 // The columns are sorted round the circle, so those that put a row in the arc are one short run.
 // Neighbouring work-items take neighbouring rows, whose runs overlap.
 
+#include "portable.cl"
+
 typedef struct {
   uint start;
   uint width;
@@ -28,7 +30,7 @@ uint edge_count(Arc arc) { return arc.opening + arc.closing; }
 // one for a closing.
 void list_edges(Arc arc, global const uint* windows, uint window_width, local uint* edges) {
   global const uint* opening = windows + arc.already_open;
-  for (uint e = get_local_id(0); e < edge_count(arc); e += get_local_size(0)) {
+  FOR_SHARE (e, edge_count(arc)) {
     const bool closes = e >= arc.opening;
     const uint own_place = closes ? e - arc.opening : e;
     const uint edge =
@@ -51,7 +53,7 @@ void list_edges(Arc arc, global const uint* windows, uint window_width, local ui
 // Row s is for the points after s edges. The arc's end is followed by a row of zeroes, which lets a
 // point outside the arc be clamped to the end instead of tested for.
 void fill_table(Arc arc, global const uint* windows, local const uint* edges, local ushort* table) {
-  for (uint x = get_local_id(0); x < 256; x += get_local_size(0)) {
+  FOR_SHARE (x, 256) {
     uint f = 0;
     for (uint w = 0; w < arc.already_open; ++w) f += (arc.start + x - windows[w]) & 255;
     table[x] = f;

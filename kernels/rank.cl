@@ -2,6 +2,7 @@
 // in another order.
 #pragma OPENCL FP_CONTRACT OFF
 
+#include "portable.cl"
 #include "rank_inlinks.cl"
 
 #ifdef cl_khr_fp64
@@ -59,8 +60,7 @@ kernel void normalise(LaunchRange range, ulong n, global const float* restrict d
                       global float* restrict scores, global float* restrict shares,
                       global double* squares, local double* space) {
   double total = 0;
-  for (uint i = get_local_id(0); i < group_count(range, 0); i += get_local_size(0))
-    total += totals[i];
+  FOR_SHARE (i, group_count(range, 0)) total += totals[i];
   total = group_sum(total, space);
 
   const ulong end = stretch_start(range, n, 1);

@@ -103,8 +103,7 @@ kernel void sum_hubs(LaunchRange range, global const uint* hubs, global const ui
   float sum = 0;
   for (ulong first = starts[hub]; first < end; first += HUB_BATCH) {
     const uint count = (uint)min(end - first, (ulong)HUB_BATCH);
-    for (uint i = get_local_id(0); i < count; i += get_local_size(0))
-      batch[i] = shares[sources[first + i]];
+    FOR_SHARE (i, count) batch[i] = shares[sources[first + i]];
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint mine = get_local_id(0) == 0 ? count : 0;
 #pragma unroll 16

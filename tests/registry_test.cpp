@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "bench/solve.hpp"
+#include "bench/trial.hpp"
 #include "core/acceptance.hpp"
 #include "core/field_arrays.hpp"
 #include "tests/support/engines.hpp"
@@ -22,16 +23,6 @@ struct Case {
   Document expected;
 };
 
-/// Nothing for the few tiny inputs that show themselves invalid only while being solved.
-std::optional<std::any> answer_to(const Document& input) {
-  try {
-    return input.puzzle->reference(input.body);
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::input || input.scale >= 30) throw;
-    return std::nullopt;
-  }
-}
-
 /// Tiny, prime, and either side of powers of two; as far as the reference is quick.
 const std::vector<Case>& cases_for(const PuzzleEntry& puzzle) {
   static std::map<std::string, std::vector<Case>> all;
@@ -42,8 +33,9 @@ const std::vector<Case>& cases_for(const PuzzleEntry& puzzle) {
     if (n < puzzle.min_scale) continue;
     const Document input = generate_input(puzzle, n, n + 1000);
     if (puzzle.reference_seconds(input.body) > 0.2) break;
-    if (const auto expected = answer_to(input))
-      cases.push_back({input, output_for(input, *expected)});
+    const std::optional<Document> expected = answer_to(input);
+    EXPECT_TRUE(expected || n < 30) << n;
+    if (expected) cases.push_back({input, *expected});
   }
   return cases;
 }

@@ -50,8 +50,9 @@ Output solve(const Input& input, Device& device) {
   const auto lower = device.zeroes<std::uint32_t>("multipliers", {panel_words, pitch});
   const auto upper = device.allocate<std::uint32_t>("pivot rows", {panel_words, pitch});
   const auto sums = device.zeroes<std::uint64_t>("sums", pitch);
-  const std::uint64_t searchers = group_size(device, "find_pivots", panel_width, 1);
-  const std::uint64_t solvers = group_size(device, "finish_rows", 128, 64);
+  const std::uint64_t searchers =
+      group_size(device, "find_pivots", panel_width + device.group_multiple("find_pivots"), 1);
+  const std::uint64_t solvers = group_size(device, "finish_rows", 256, 64);
   const Product product = choose_product(device);
 
   std::uint64_t first_row = 0;

@@ -19,17 +19,6 @@ std::uint64_t prime_from(std::uint64_t n) {
   return n;
 }
 
-/// A few tiny inputs show themselves invalid only while they are being solved.
-bool has_answer(const Document& input) {
-  try {
-    input.puzzle->reference(input.body);
-    return true;
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::input) throw;
-    return false;
-  }
-}
-
 /// Returns whether there was an answer to get right.
 bool try_case(const EngineEntry& engine, const Document& input) {
   try {
@@ -42,12 +31,21 @@ bool try_case(const EngineEntry& engine, const Document& input) {
         .require_right(solver.placement(), solution.output, "from " + engine.name);
     return true;
   } catch (const Error& error) {
-    if (error.kind() != ErrorKind::input || has_answer(input)) throw;
+    if (error.kind() != ErrorKind::input || answer_to(input)) throw;
     return false;
   }
 }
 
 }  // namespace
+
+std::optional<Document> answer_to(const Document& input) {
+  try {
+    return output_for(input, input.puzzle->reference(input.body));
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::input) throw;
+    return std::nullopt;
+  }
+}
 
 std::vector<std::uint32_t> awkward_sizes(std::uint32_t least, std::uint32_t most) {
   std::set<std::uint64_t> all{least, most};

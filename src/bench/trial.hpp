@@ -6,9 +6,13 @@
 #include <optional>
 #include <vector>
 
+#include "core/document.hpp"
 #include "core/registry.hpp"
 
 namespace puzzler {
+
+/// The reference's; or nothing for the few tiny inputs that prove invalid only while being solved.
+std::optional<Document> answer_to(const Document& input);
 
 /// Every size up to 20; then primes, and sizes on and either side of the powers of two.
 std::vector<std::uint32_t> awkward_sizes(std::uint32_t least, std::uint32_t most);

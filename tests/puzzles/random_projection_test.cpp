@@ -4,18 +4,16 @@
 
 #include <algorithm>
 
-#include "bench/solve.hpp"
 #include "puzzles/random_projection/arcs.hpp"
 #include "puzzles/random_projection/chains.hpp"
 #include "puzzles/shared/radix_sort.hpp"
-#include "tests/support/fixtures.hpp"
+#include "tests/support/engines.hpp"
 
 namespace puzzler::random_projection {
 namespace {
 
 List<std::uint64_t> totals(const std::string& variant, std::uint32_t n, std::uint32_t seed) {
-  const Document input{&find_puzzle("random_projection"), Role::input, n, 0, Input{n, seed}};
-  const Document output = Solver(find_engine("random_projection." + variant), input).solve().output;
+  const Document output = test::solve(variant, test::input_of("random_projection", Input{n, seed}));
   return std::any_cast<const Output&>(output.body).totals;
 }
 
