@@ -41,13 +41,20 @@ kernel void pad(LaunchRange range, Grid grid, uint width, uint height, global co
   heat[cell] = next[cell] = code == INSULATOR ? 0 : given[y * width + x];
 }
 
-kernel void unpad(LaunchRange range, Grid grid, global const uchar* codes, global const float* heat,
-                  global float* given) {
+// Gathers the listed tiles' answers, one whole tile after another. Cells past the plate are 0.
+kernel void collect(LaunchRange range, Grid grid, uint width, uint height, global const uint* tiles,
+                    global const uchar* codes, global const float* heat, global const float* given,
+                    global float* answers) {
   if (!in_range(range)) return;
-  const ulong x = item_index(range, 0);
-  const ulong y = item_index(range, 1);
+  const uint i = (uint)item_index(range, 0);
+  const uint tile = tiles[item_index(range, 1)];
+  const ulong x = tile % grid.tiles_across * grid.tile_side + i % grid.tile_side;
+  const ulong y = tile / grid.tiles_across * grid.tile_side + i / grid.tile_side;
   const ulong cell = padded_index(grid, x, y);
-  if (codes[cell] < HELD) given[y * item_count(range, 0) + x] = clamp(heat[cell], -1.0f, 1.0f);
+  float answer = 0;
+  if (x < width && y < height)
+    answer = codes[cell] < HELD ? clamp(heat[cell], -1.0f, 1.0f) : given[y * width + x];
+  answers[item_index(range, 1) * item_count(range, 0) + i] = answer;
 }
 
 #define WILD_MEAN(rule, factor, self, above, below, left, right)                     \

@@ -57,7 +57,7 @@ measure() {
   case $1 in
     survey) build/bench/survey/run ;;
     peers | cpu-peers) build/bench/peers/run ;;
-    direct) bench random_projection.{direct,opencl} --sizes 20000 --repeats 1 --verify engine ;;
+    direct) bench random_projection.direct --sizes 20000 --repeats 3 --verify engine ;;
     scores) bench --score decompose integral ising rank --cap 30 ;;
     *) "build/bench/${1#cpu-}" ;;
   esac

@@ -80,8 +80,8 @@ std::vector<Term> floor_terms(const Document& input, const Document& answer) {
   if (puzzle == "random_walk") return {{"n² gathers", n * n, &Rates::gather}};
   if (puzzle == "rank") {
     const auto edges = static_cast<double>(body_of<rank::Input>(input).links.items.size());
-    return {{"4 bus bytes", 4 * edges, &Rates::bus_byte},
-            {"20 gathers for each edge", 20 * edges, &Rates::gather}};
+    return {{"4 bus bytes for each edge", 4 * edges, &Rates::bus_byte},
+            {"20 gathers for each", 20 * edges, &Rates::gather}};
   }
   fail(ErrorKind::usage, "no floor has been worked out for {}", puzzle);
 }

@@ -28,7 +28,7 @@ Forecast forecast(const Input& input) {
   return {.tbb_serial_seconds = 3e-5 + 5e-6 * n,
           .tbb_parallel_seconds = 2e-8 * n * n + 3.9e-10 * updates,
           .opencl_cpu_seconds = 1e-8 * n * n + 3.5e-9 * updates,
-          .opencl_gpu_seconds = 7e-5 + 1.5e-6 * n + 3.5e-10 * n * n + 4.5e-13 * updates};
+          .opencl_gpu_seconds = 1e-4 + 1.5e-6 * n + 1.6e-10 * n * n + 4.5e-13 * updates};
 }
 
 const Engine engine("heat_world.opt", "whichever of .tbb and .opencl will finish first", forecast);

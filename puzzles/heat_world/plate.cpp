@@ -40,6 +40,12 @@ float peak_of(const std::uint32_t* kinds, const float* heat, std::size_t count) 
   return std::bit_cast<float>(peak);
 }
 
+bool has_any_bit(const float* heat, std::size_t count) {
+  std::uint32_t bits = 0;
+  for (std::size_t x = 0; x < count; ++x) bits |= std::bit_cast<std::uint32_t>(heat[x]);
+  return bits != 0;
+}
+
 Rule make_rule(const Input& input, float peak) {
   Rule rule{};
   rule.rate = input.rate;
@@ -61,16 +67,19 @@ Rule make_rule(const Input& input, float peak) {
 Plate survey(const Input& input) {
   const std::size_t n = input.n;
   List<std::uint8_t> codes(n * n);
+  List<std::uint8_t> warm_rows(n);
   tbb::combinable<float> peaks;
   for_pieces(n, 32768 / n + 1, [&](std::size_t first, std::size_t end) {
     float& peak = peaks.local();
     for (std::size_t y = first; y < end; ++y) {
       encode_row(&input.kinds[y * n], input.n, y == 0 || y == n - 1, &codes[y * n]);
-      peak = std::max(peak, peak_of(&input.kinds[y * n], &input.heat[y * n], n));
+      warm_rows[y] = static_cast<std::uint8_t>(has_any_bit(&input.heat[y * n], n));
+      if (warm_rows[y] != 0)
+        peak = std::max(peak, peak_of(&input.kinds[y * n], &input.heat[y * n], n));
     }
   });
   const float peak = peaks.combine([](float a, float b) { return std::max(a, b); });
-  return {std::move(codes), make_rule(input, peak)};
+  return {std::move(codes), std::move(warm_rows), make_rule(input, peak)};
 }
 
 }  // namespace puzzler::heat_world

@@ -33,6 +33,8 @@ struct Rule {
 
 struct Plate {
   List<std::uint8_t> codes;
+  /// For each row, 0 if all its heat is +0.
+  List<std::uint8_t> warm_rows;
   Rule rule;
 };
 

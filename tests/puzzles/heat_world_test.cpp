@@ -51,6 +51,17 @@ TEST(HeatWorld, HeatWakesTheTilesThatItReaches) {
   EXPECT_TRUE(are_right(input, expected, {"opencl"}));
 }
 
+TEST(HeatWorld, OneWarmRowIsSentByItself) {
+  Dice dice(4);
+  Input cold = plate(dice, 400, 0.1F, 5000, 1, 0);
+  std::fill(cold.heat.begin(), cold.heat.end(), 0);
+  for (const std::size_t cell : {400 * 95 + 1, 400 * 95 + 398}) {
+    cold.kinds[cell] = held;
+    cold.heat[cell] = -1;
+  }
+  EXPECT_TRUE(agree_with_reference(input_of("heat_world", cold)));
+}
+
 TEST(HeatWorld, ALargePlateStreamsInStrips) {
   Dice dice(2);
   const Document input = input_of("heat_world", plate(dice, 150, 2, 50, 1, 1));
