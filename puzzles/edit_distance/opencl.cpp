@@ -92,9 +92,10 @@ Output solve(const Input& input, Device& device) {
   const DeviceInfo& info = device.info();
   const double root = std::sqrt(table.columns());
   const std::int64_t limit =
-      std::min(table.columns() / (info.is_gpu ? 12 : 32),
+      std::min(table.columns() / 32,
                static_cast<std::int64_t>(info.is_gpu ? 100 * root : 10 * root)) +
-      table.columns() / 200 + 16;
+      table.columns() / 200 + 16 +
+      (info.is_gpu ? std::min<std::int64_t>(table.columns() / 16, 1024) : 0);
   if (const auto found = follow_wavefront(device, texts, limit))
     return {static_cast<std::uint32_t>(*found)};
   const std::int64_t first_limit =
