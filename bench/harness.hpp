@@ -2,6 +2,7 @@
 // PUZZLER_DEVICE.
 #pragma once
 
+#include <cmath>
 #include <cstdio>
 #include <functional>
 
@@ -98,11 +99,11 @@ inline Timed time_solves(const std::function<Document()>& solve, int repeats) {
 inline Measurement measure_engine(std::string_view variant, const Document& input,
                                   Verifier& verifier) {
   Solver solver(*engine_variant(*input.puzzle, variant), input, Startup::ignored);
-  const Measurement first = measure(solver, verifier, 0, 1);
-  if (first.seconds[0] > 0.3 && solver.placement().hardware.empty()) return first;
-  Measurement warm = first;
-  warm.seconds = measure(solver, verifier, 0, first.seconds[0] > 0.1 ? 3 : 5).seconds;
-  return warm;
+  Measurement result = measure(solver, verifier, 0, 1);
+  const double first = result.seconds[0];
+  if (first <= 0.3 || !solver.placement().hardware.empty())
+    result.seconds = measure(solver, verifier, 0, first > 0.1 ? 3 : 5).seconds;
+  return result;
 }
 
 inline Timed time_engine(std::string_view variant, const Document& input, int repeats) {

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <numeric>
-#include <random>
 
 #include "bench/harness.hpp"
 #include "ocl/allocation.hpp"
@@ -80,7 +79,8 @@ void measure_kernels(Device& device, Rates& rates) {
 
   List<std::uint32_t> order(4 << 20);
   std::iota(order.begin(), order.end(), 0);
-  std::shuffle(order.begin(), order.end(), std::mt19937(1));
+  Random random(1);
+  for (std::size_t i = 1; i < order.size(); ++i) std::swap(order[i], order[random.next() % i]);
   const auto next = device.upload("next", order);
   rates.gather = time(items * 1024, "chase", full, 1024, next, out);
   rates.load_wait = time(turns, "chase", 1, turns, next, out);
