@@ -92,8 +92,7 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
       }
     }
     // The last item, which on a GPU has no probe, makes the exchange. A far pivot is only brought
-    // near,
-    // and the column is searched again.
+    // near, and the column is searched again.
     const bool is_far = far != NO_PIVOT;
     if (get_local_id(0) + 1 == get_local_size(0)) {
       const uint displaced = numbers[done];

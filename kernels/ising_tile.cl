@@ -179,7 +179,7 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  // That spares each join a long walk.
+  // Flattening first spares each join a long walk.
   FOR_PIECES (x, y) {
     uint roots[PIECE];
     flatten(trees, y * PITCH + x, roots);

@@ -23,8 +23,8 @@ std::uint64_t strip_width(std::uint64_t n, std::uint64_t runs, const DeviceInfo&
   if (n * depth * runs > std::uint64_t{8192} * device.compute_units) return 0;
   const std::uint64_t fitting = local_room(device) / (3 * sizeof(std::uint32_t) * depth);
   if (fitting < 3 * strip_steps) return 0;
-  const std::uint64_t strips = std::max(
-      {std::uint64_t{2} * device.compute_units / runs, ceil_div(n, fitting - 2 * strip_steps)});
+  const std::uint64_t strips = std::max(std::uint64_t{2} * device.compute_units / runs,
+                                        ceil_div(n, fitting - 2 * strip_steps));
   return std::max(strip_steps, ceil_div(n, strips));
 }
 
