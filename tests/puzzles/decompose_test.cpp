@@ -20,6 +20,11 @@ TEST(Decompose, TheEnginesAgreePastABlockOfRows) {
   EXPECT_TRUE(are_right(input, solve("tbb", input), {"opencl"}));
 }
 
+TEST(Decompose, APivotMayLieFarBelowItsPanel) {
+  // One here is beyond the rows that the kernel keeps in local memory.
+  EXPECT_TRUE(agree_with_reference(generate_input(find_puzzle("decompose"), 1024, 2)));
+}
+
 TEST(Decompose, AMatrixTooLargeIsRefusedBeforeItIsMade) {
   const Document input = input_of("decompose", Input{UINT32_MAX, 1});
   for (const char* variant : {"ref", "tbb"}) {
