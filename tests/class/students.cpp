@@ -89,7 +89,7 @@ const std::map<std::string, Role> roles{
      }},
     {"hoarding",
      [](const Input& input) {
-       const std::string hoard(700 << 20, 'x');
+       static const std::string hoard(700 << 20, 'x');  // Clang would optimise a local one away.
        return after_a_nap<5000>({input.n, static_cast<std::uint32_t>(hoard.back())});
      }},
     {"outgrowing",
