@@ -53,12 +53,13 @@ std::string survey_one(const Document& input, const Rates& rates) {
   const bool is_feasible = input.puzzle->reference_seconds(input.body) < most_reference_seconds;
   const Measurement best = measure_engine("opt", input, verifier);
 
+  Solver solver(*engine_variant(*input.puzzle, "opt"), input, Startup::ignored);
   double floor = 0;
   std::vector<std::string> working;
-  for (const Term& term : floor_terms(input, time_engine("opt", input, 1).output)) {
-    floor += term.count * rates.*term.cost;
-    working.push_back(
-        fmt::format("{} ({})", term.working, time_cell(term.count * rates.*term.cost)));
+  for (const Term& term : floor_terms(input, solver.solve().output)) {
+    const double seconds = term.count * rates.*term.cost;
+    floor += seconds;
+    working.push_back(fmt::format("{} ({})", term.working, time_cell(seconds)));
   }
   const auto mebibytes = [](std::uint64_t bytes) {
     return fmt::format("{:.1f}", static_cast<double>(bytes) * 0x1p-20);

@@ -76,6 +76,15 @@ TEST(EditDistance, TheMethodsAgreeOnLongStrings) {
   });
 }
 
+/// Returns how many gaps there are.
+std::size_t expect_gaps_add_up(Table table) {
+  const std::vector<Table> gaps = cut_at_anchors(table);
+  std::int64_t total = 0;
+  for (const Table& gap : gaps) total += distance_by_wavefronts(gap, 9999).value_or(-9999);
+  EXPECT_EQ(total, distance_by_wavefronts(table, 9999));
+  return gaps.size();
+}
+
 TEST(EditDistance, CuttingAtAnchorsKeepsTheDistance) {
   int cut = 0;
   for_seeds(3000, [&](Dice& dice) {
@@ -83,11 +92,7 @@ TEST(EditDistance, CuttingAtAnchorsKeepsTheDistance) {
     const Bytes a =
         repetitive(dice, dice.between(100, 1500), dice.pick({3, 40, 100, 9999}), letters);
     const Bytes b = edited(dice, a, dice.between(1, 4), dice.pick({1, 5, 40}), letters);
-    const std::vector<Table> gaps = cut_at_anchors({a, b});
-    std::int64_t total = 0;
-    for (const Table& gap : gaps) total += distance_by_wavefronts(gap, 9999).value_or(-9999);
-    EXPECT_EQ(total, distance_by_wavefronts({a, b}, 9999));
-    cut += gaps.size() > 1 ? 1 : 0;
+    cut += expect_gaps_add_up({a, b}) > 1 ? 1 : 0;
   });
   EXPECT_GT(cut, 500);
 }
@@ -97,11 +102,7 @@ TEST(EditDistance, AnchorsFoundInPiecesKeepTheDistance) {
   for_seeds(40, [&](Dice& dice) {
     const Bytes a = repetitive(dice, dice.between(140000, 400000), dice.pick({500, 999999}), 4);
     const Bytes b = edited(dice, a, dice.between(1, 40), dice.pick({5, 40}), 4);
-    const std::vector<Table> gaps = cut_at_anchors({a, b});
-    std::int64_t total = 0;
-    for (const Table& gap : gaps) total += distance_by_wavefronts(gap, 9999).value_or(-9999);
-    EXPECT_EQ(total, distance_by_wavefronts({a, b}, 9999));
-    cut += gaps.size() > 1 ? 1 : 0;
+    cut += expect_gaps_add_up({a, b}) > 1 ? 1 : 0;
   });
   EXPECT_GT(cut, 5);
 }
