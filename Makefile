@@ -38,6 +38,7 @@ BIN := $(ROOT)bin
 LIB := $(ROOT)lib
 BUILD := $(ROOT)build
 objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
+sources_in = $(call objects,$(1:%=src/%/*.cpp) $(1:%=src/%/*.cl))
 # The sanitizers are for the product, so both builds share the tests' own code.
 test_objects = $(patsubst %,build/%.o,$(wildcard $(1)))
 
@@ -49,7 +50,7 @@ EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so c
 EXAMPLES := $(EXAMPLE_PLUGINS) $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
 SURVEY := $(BUILD)/bench/survey/run
-TESTS := $(BUILD)/tests/run $(addprefix $(BUILD)/tests/,layer.so plugin.so class/students.so class/course)
+TESTS := $(BUILD)/tests/all $(addprefix $(BUILD)/tests/,small_gpu.so plugin.so class/students.so class/course)
 
 # ---- Targets ------------------------------------------------------------------------------------
 
@@ -77,7 +78,7 @@ test: test-half-0 test-half-1 ## Build and run the tests
 
 # Much of their time is PoCL's compiler, on one core.
 test-half-%: tests
-	GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=$* $(BUILD)/tests/run --gtest_brief=1
+	GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=$* $(BUILD)/tests/all --gtest_brief=1
 
 benchmarks: $(BENCHMARKS) $(SURVEY) ## Build the benchmarks, in build/bench/
 
@@ -150,7 +151,7 @@ $(BUILD)/src/%.hpp.gch: src/%.hpp src/precompiled.hpp $(BUILD)/flags
 build/tests/%.hpp.gch: tests/%.hpp src/precompiled.hpp build/flags
 	$(precompile)
 
-$(BUILD)/%.cl.o: %.cl scripts/embed.sh src/ocl/kernel_source.hpp $(BUILD)/flags
+$(BUILD)/%.cl.o: %.cl scripts/embed.sh src/runtime/program/kernel_source.hpp $(BUILD)/flags
 	@mkdir -p $(@D)
 	scripts/embed.sh $< | $(CXX) $(INCLUDES) $(FLAGS) -x c++ -c - -o $@
 
@@ -166,7 +167,7 @@ $(sort build/flags $(BUILD)/flags): FORCE
 
 SHARED := -shared -Wl,-Bsymbolic-functions -Wl,-rpath,'$$ORIGIN'
 
-$(LIB)/libpuzzler.so: $(call objects,src/core/*.cpp src/ocl/*.cpp src/ocl/*.cl src/bench/*.cpp)
+$(LIB)/libpuzzler.so: $(call sources_in,base driver layer host model runtime/* run measure)
 	@mkdir -p $(@D)
 	$(LINK) $(SHARED) $(SYSTEM_LIBS)
 
@@ -207,7 +208,7 @@ $(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so $(BUILD)/tests/class/students.so: $(
 $(filter-out %.so,$(EXAMPLES)): $(LIB)/%: %
 	install -D -m 644 $< $@
 
-$(BUILD)/tests/layer.so: $(call test_objects,tests/layer/*.cpp)
+$(BUILD)/tests/small_gpu.so: $(call test_objects,tests/small_gpu/*.cpp)
 	@mkdir -p $(@D)
 	$(LINK) -shared
 
@@ -215,7 +216,7 @@ $(BUILD)/tests/class/course: build/tests/class/course.cpp.o
 	@mkdir -p $(@D)
 	$(CXX) $(LDFLAGS) $< -o $@ -lOpenCL
 
-$(BUILD)/tests/run: $(call test_objects,tests/*.cpp tests/puzzles/*.cpp tests/support/*.cpp) \
+$(BUILD)/tests/all: $(call test_objects,tests/*.cpp tests/*/*_test.cpp tests/support/*.cpp) \
                     $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) -lrapidcheck -lgmock -lgtest $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
@@ -239,7 +240,7 @@ peer-packages:
 FUZZ_CXX := clang++ -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzz_objects = $(patsubst %,build/fuzz/%.cpp.o,$(1))
 # With these checks, making and freeing a buffer are loops, which take most of the time.
-build/fuzz/src/core/wire_% build/fuzz/src/core/document%: \
+build/fuzz/src/model/wire_% build/fuzz/src/model/document%: \
     FUZZ_CXX += -fno-sanitize=null,alignment,pointer-overflow,object-size
 
 build/fuzz/%.cpp.o: %.cpp
@@ -247,10 +248,11 @@ build/fuzz/%.cpp.o: %.cpp
 	$(FUZZ_CXX) -std=c++20 -ffp-contract=off $(INCLUDES) -Isrc -MMD -MP -c $< -o $@
 
 build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
-    core/flight_recorder core/host_memory core/json core/machine core/settings core/trace \
-    grade/config grade/roster ocl/selection))
-build/fuzz/files: $(call fuzz_objects,$(addprefix src/core/,document field_arrays wire_reader wire_writer))
+    base/flight_recorder base/json base/trace host/host_memory host/machine host/settings \
+    grade/config grade/roster runtime/device/selection))
+build/fuzz/files: $(call fuzz_objects,$(addprefix src/model/,document field_arrays wire_reader wire_writer))
 build/fuzz/files build/fuzz/settings: build/fuzz/%: $(call fuzz_objects,tests/fuzz/% tests/fuzz/target \
     $(basename $(wildcard puzzles/*/puzzle.cpp)) \
-    $(addprefix src/core/,check errors file log plugin_file random registry text))
+    $(addprefix src/,base/errors base/file base/text host/log model/check model/plugin_file \
+    model/random model/registry))
 	$(FUZZ_CXX) $^ -o $@ -lcsv -lfmt -ltbb

@@ -6,15 +6,15 @@
 #include <cstdio>
 #include <functional>
 
-#include "bench/measure.hpp"
-#include "core/acceptance.hpp"
-#include "core/errors.hpp"
-#include "core/log.hpp"
-#include "core/machine.hpp"
-#include "core/settings.hpp"
-#include "core/text.hpp"
-#include "ocl/runtime.hpp"
-#include "ocl/selection.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "host/log.hpp"
+#include "host/machine.hpp"
+#include "host/settings.hpp"
+#include "measure/measure.hpp"
+#include "model/acceptance.hpp"
+#include "runtime/device/runtime.hpp"
+#include "runtime/device/selection.hpp"
 
 namespace puzzler::bench {
 

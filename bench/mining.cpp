@@ -1,8 +1,8 @@
 // mining's engines in hash rounds a second, so that luck drops out. Each returns the earliest try
 // that succeeds, so the nonce tells how many tries it made; any that it made beyond that one are
 // not counted.
+#include "base/text.hpp"
 #include "bench/harness.hpp"
-#include "core/text.hpp"
 #include "puzzles/mining/puzzle.hpp"
 
 namespace puzzler::bench {

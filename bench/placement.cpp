@@ -5,9 +5,9 @@
 
 #include <filesystem>
 
+#include "base/json.hpp"
+#include "base/process.hpp"
 #include "bench/harness.hpp"
-#include "core/json.hpp"
-#include "core/process.hpp"
 
 namespace puzzler::bench {
 namespace {

@@ -1,11 +1,11 @@
 // What the checked runtime costs, beside raw OpenCL calls on the same device. The two sides take
 // turns, and each figure is a median.
+#include "base/text.hpp"
 #include "bench/harness.hpp"
-#include "bench/measure.hpp"
-#include "core/log.hpp"
-#include "core/text.hpp"
-#include "ocl/allocation.hpp"
-#include "ocl/compiler.hpp"
+#include "host/log.hpp"
+#include "measure/measure.hpp"
+#include "runtime/memory/allocation.hpp"
+#include "runtime/program/compiler.hpp"
 
 namespace puzzler::bench {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <atomic>
 
+#include "base/text.hpp"
 #include "bench/harness.hpp"
-#include "core/text.hpp"
 
 namespace puzzler::bench {
 namespace {

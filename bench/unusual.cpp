@@ -1,7 +1,7 @@
 // The fast engines on inputs that the generators do not make, checked against each other.
 // Any argument limits the run to one puzzle.
+#include "base/text.hpp"
 #include "bench/harness.hpp"
-#include "core/text.hpp"
 #include "puzzles/edit_distance/puzzle.hpp"
 #include "puzzles/gaussian_blur/puzzle.hpp"
 #include "puzzles/heat_world/puzzle.hpp"

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "bench/harness.hpp"
-#include "core/wire_reader.hpp"
-#include "core/wire_writer.hpp"
+#include "model/wire_reader.hpp"
+#include "model/wire_writer.hpp"
 
 namespace puzzler::bench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "core/log.hpp"
-#include "core/registry.hpp"
+#include "host/log.hpp"
+#include "model/registry.hpp"
 #include "tests/support/fixtures.hpp"
 
 // PoCL and its compiler leak on a cold kernel cache.

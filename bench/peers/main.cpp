@@ -6,9 +6,9 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "base/text.hpp"
 #include "bench/harness.hpp"
-#include "core/machine.hpp"
-#include "core/text.hpp"
+#include "host/machine.hpp"
 #include "puzzles/decompose/puzzle.hpp"
 #include "puzzles/edit_distance/puzzle.hpp"
 #include "puzzles/gaussian_blur/puzzle.hpp"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bench/survey/rates.hpp"
-#include "core/document.hpp"
+#include "model/document.hpp"
 
 namespace puzzler::bench {
 

@@ -4,10 +4,10 @@
 #include <numeric>
 
 #include "bench/harness.hpp"
-#include "ocl/allocation.hpp"
-#include "ocl/transfer.hpp"
 #include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/parallel.hpp"
+#include "runtime/memory/allocation.hpp"
+#include "runtime/memory/transfer.hpp"
 
 namespace puzzler::bench {
 namespace {

@@ -1,4 +1,4 @@
-// The forecasts are fitted to the times that bench/placement.cpp prints.
+// The forecasts are fitted to the times that run/placement.cpp prints.
 #include "puzzler/engine.hpp"
 #include "puzzles/mining/puzzle.hpp"
 

@@ -1,4 +1,4 @@
-// The forecasts are fitted to the times that bench/placement.cpp prints.
+// The forecasts are fitted to the times that run/placement.cpp prints.
 #include <algorithm>
 
 #include "puzzler/engine.hpp"

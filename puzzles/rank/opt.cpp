@@ -1,4 +1,4 @@
-// The forecasts are fitted to the times that bench/placement.cpp prints, and are for about 25
+// The forecasts are fitted to the times that run/placement.cpp prints, and are for about 25
 // steps.
 #include "puzzler/engine.hpp"
 #include "puzzles/rank/puzzle.hpp"

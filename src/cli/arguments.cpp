@@ -3,7 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "puzzler/error.hpp"
 #include "puzzler/version.hpp"
 

@@ -2,17 +2,17 @@
 #include <algorithm>
 #include <map>
 
-#include "bench/measure.hpp"
-#include "bench/plot.hpp"
+#include "base/errors.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "cli/bench_output.hpp"
 #include "cli/commands.hpp"
 #include "cli/comparison.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
-#include "core/errors.hpp"
-#include "core/installation.hpp"
-#include "core/numbers.hpp"
-#include "core/text.hpp"
+#include "host/installation.hpp"
+#include "measure/measure.hpp"
+#include "measure/plot.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::cli {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bench/plot.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "measure/plot.hpp"
 #include "puzzler/error.hpp"
 
 namespace puzzler::cli {

@@ -1,7 +1,7 @@
 // A benchmark report as a table, JSON, CSV or a plot.
 #pragma once
 
-#include "core/json.hpp"
+#include "base/json.hpp"
 
 namespace puzzler::cli {
 

@@ -1,13 +1,13 @@
 // `puzzler check`. Each sweep has a process of its own, so that a crash or a hang is a finding.
-#include "bench/trial.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "core/document.hpp"
-#include "core/installation.hpp"
-#include "core/json.hpp"
-#include "core/log.hpp"
-#include "core/settings.hpp"
-#include "core/text.hpp"
+#include "host/installation.hpp"
+#include "host/log.hpp"
+#include "host/settings.hpp"
+#include "model/document.hpp"
+#include "run/trial.hpp"
 
 namespace puzzler::cli {
 

@@ -1,7 +1,7 @@
 // `puzzler bench --compare`: what has changed since a saved benchmark.
 #pragma once
 
-#include "core/json.hpp"
+#include "base/json.hpp"
 
 namespace puzzler::cli {
 

@@ -1,13 +1,13 @@
 // `puzzler devices`
 #include <algorithm>
 
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "core/machine.hpp"
-#include "core/numbers.hpp"
-#include "core/text.hpp"
-#include "ocl/allocation.hpp"
-#include "ocl/selection.hpp"
+#include "host/machine.hpp"
+#include "runtime/device/selection.hpp"
+#include "runtime/memory/allocation.hpp"
 
 namespace puzzler::cli {
 namespace {

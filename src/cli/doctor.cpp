@@ -1,12 +1,12 @@
 // `puzzler doctor`. Every driver call is made in a child process, so that a driver which hangs or
 // crashes is a finding, and the other devices are still tested.
-#include "ocl/doctor.hpp"
+#include "runtime/device/doctor.hpp"
 
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "base/trace.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
-#include "core/trace.hpp"
 
 namespace puzzler::cli {
 namespace {

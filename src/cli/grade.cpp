@@ -2,16 +2,16 @@
 #include <algorithm>
 #include <csignal>
 
-#include "bench/plot.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "core/machine.hpp"
-#include "core/settings.hpp"
-#include "core/text.hpp"
 #include "grade/examiner.hpp"
 #include "grade/intake.hpp"
 #include "grade/results.hpp"
 #include "grade/slurm.hpp"
+#include "host/machine.hpp"
+#include "host/settings.hpp"
+#include "measure/plot.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::cli {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/registry.hpp"
+#include "model/registry.hpp"
 
 namespace puzzler::cli {
 

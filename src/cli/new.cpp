@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <map>
 
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "core/installation.hpp"
-#include "core/registry.hpp"
-#include "core/text.hpp"
+#include "host/installation.hpp"
+#include "model/registry.hpp"
 
 namespace puzzler::cli {
 namespace {

@@ -6,14 +6,14 @@
 #include <filesystem>
 #include <random>
 
-#include "core/document.hpp"
-#include "core/errors.hpp"
-#include "core/log.hpp"
-#include "core/machine.hpp"
-#include "core/settings.hpp"
-#include "core/text.hpp"
-#include "core/trace.hpp"
-#include "ocl/selection.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "base/trace.hpp"
+#include "host/log.hpp"
+#include "host/machine.hpp"
+#include "host/settings.hpp"
+#include "model/document.hpp"
+#include "runtime/device/selection.hpp"
 
 namespace puzzler::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/errors.hpp"
 #include "cli/progress.hpp"
-#include "core/errors.hpp"
-#include "core/log.hpp"
+#include "host/log.hpp"
 
 namespace puzzler::cli {
 namespace {

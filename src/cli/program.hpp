@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "bench/supervisor.hpp"
+#include "base/file.hpp"
 #include "cli/arguments.hpp"
-#include "core/file.hpp"
+#include "run/supervisor.hpp"
 
 namespace puzzler::cli {
 

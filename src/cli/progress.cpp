@@ -5,9 +5,9 @@
 #include <cmath>
 #include <cstdio>
 
-#include "core/flight_recorder.hpp"
-#include "core/log.hpp"
-#include "core/numbers.hpp"
+#include "base/flight_recorder.hpp"
+#include "base/numbers.hpp"
+#include "host/log.hpp"
 
 namespace puzzler::cli {
 namespace {

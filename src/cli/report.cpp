@@ -1,8 +1,8 @@
 #include "cli/report.hpp"
 
-#include "core/errors.hpp"
-#include "core/machine.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "host/machine.hpp"
 
 namespace puzzler::cli {
 

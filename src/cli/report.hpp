@@ -1,10 +1,10 @@
 // The JSON fields that describe a run, which run_puzzle and `puzzler bench` share.
 #pragma once
 
-#include "bench/solve.hpp"
-#include "bench/verify.hpp"
+#include "base/json.hpp"
 #include "cli/options.hpp"
-#include "core/json.hpp"
+#include "run/solve.hpp"
+#include "run/verify.hpp"
 
 namespace puzzler::cli {
 

@@ -1,13 +1,13 @@
 // `puzzler bench --score`. Each ladder has a process of its own, so each pays for its own set-up,
 // and a crash ends only that one.
-#include "bench/score.hpp"
+#include "measure/score.hpp"
 
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "cli/bench_output.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
-#include "core/numbers.hpp"
-#include "core/text.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::cli {

@@ -1,10 +1,10 @@
 // `puzzler show`
 #include <unistd.h>
 
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "core/acceptance.hpp"
-#include "core/text.hpp"
+#include "model/acceptance.hpp"
 #include "show/picture.hpp"
 #include "show/summary.hpp"
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <filesystem>
 
-#include "core/registry.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "model/registry.hpp"
 
 namespace puzzler::grade {
 namespace {

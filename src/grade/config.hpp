@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/json.hpp"
-#include "core/process.hpp"
+#include "base/json.hpp"
+#include "base/process.hpp"
 
 namespace puzzler::grade {
 

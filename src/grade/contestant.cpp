@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "core/numbers.hpp"
-#include "core/text.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "grade/protocol.hpp"
 #include "grade/watched.hpp"
 

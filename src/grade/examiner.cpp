@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bench/supervisor.hpp"
-#include "core/installation.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "grade/hints.hpp"
 #include "grade/intake.hpp"
 #include "grade/watched.hpp"
+#include "host/installation.hpp"
 #include "puzzler/log.hpp"
+#include "run/supervisor.hpp"
 
 namespace puzzler::grade {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <sodium.h>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace puzzler::grade::html {
 namespace {

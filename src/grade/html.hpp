@@ -1,8 +1,8 @@
 // The parts that the report and the feedback pages share. Each escapes the text that it is given.
 #pragma once
 
-#include "bench/plot.hpp"
 #include "grade/standings.hpp"
+#include "measure/plot.hpp"
 
 namespace puzzler::grade::html {
 

@@ -1,7 +1,7 @@
 #include "grade/intake.hpp"
 
-#include "core/numbers.hpp"
-#include "core/text.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "grade/watched.hpp"
 #include "puzzler/error.hpp"
 

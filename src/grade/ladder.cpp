@@ -1,6 +1,6 @@
 #include "grade/ladder.hpp"
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace puzzler::grade {
 namespace {

@@ -1,8 +1,8 @@
 // One job: a contestant's climb through a puzzle's inputs, and its verdict.
 #pragma once
 
-#include "bench/score.hpp"
 #include "grade/contestant.hpp"
+#include "measure/score.hpp"
 
 namespace puzzler::grade {
 

@@ -4,13 +4,13 @@
 
 #include <array>
 
-#include "bench/supervisor.hpp"
-#include "core/machine.hpp"
-#include "core/numbers.hpp"
-#include "core/text.hpp"
-#include "ocl/doctor.hpp"
-#include "ocl/selection.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "host/machine.hpp"
 #include "puzzler/log.hpp"
+#include "run/supervisor.hpp"
+#include "runtime/device/doctor.hpp"
+#include "runtime/device/selection.hpp"
 
 namespace puzzler::grade {
 namespace {

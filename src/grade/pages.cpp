@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "grade/html.hpp"
 #include "grade/machine.hpp"
 #include "grade/results.hpp"

@@ -1,7 +1,7 @@
 #include "grade/plan.hpp"
 
-#include "core/registry.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "model/registry.hpp"
 
 namespace puzzler::grade {
 namespace {

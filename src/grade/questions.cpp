@@ -4,12 +4,12 @@
 
 #include <array>
 
-#include "bench/score.hpp"
-#include "bench/solve.hpp"
-#include "bench/supervisor.hpp"
-#include "core/acceptance.hpp"
-#include "core/field_arrays.hpp"
-#include "core/numbers.hpp"
+#include "base/numbers.hpp"
+#include "measure/score.hpp"
+#include "model/acceptance.hpp"
+#include "model/field_arrays.hpp"
+#include "run/solve.hpp"
+#include "run/supervisor.hpp"
 
 namespace puzzler::grade {
 namespace {

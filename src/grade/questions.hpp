@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "core/document.hpp"
 #include "grade/plan.hpp"
+#include "model/document.hpp"
 
 namespace puzzler::grade {
 

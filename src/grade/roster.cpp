@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
-#include "core/file.hpp"
-#include "core/json.hpp"
-#include "core/machine.hpp"
-#include "core/text.hpp"
+#include "base/file.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "host/machine.hpp"
 #include "puzzler/error.hpp"
 #include "puzzler/log.hpp"
 

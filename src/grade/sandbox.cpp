@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <set>
 
-#include "core/installation.hpp"
-#include "core/machine.hpp"
-#include "core/registry.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "host/installation.hpp"
+#include "host/machine.hpp"
+#include "model/registry.hpp"
 
 namespace puzzler::grade {
 namespace {

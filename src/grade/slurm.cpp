@@ -5,11 +5,11 @@
 #include <set>
 #include <thread>
 
-#include "bench/supervisor.hpp"
-#include "core/installation.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "grade/examiner.hpp"
+#include "host/installation.hpp"
 #include "puzzler/log.hpp"
+#include "run/supervisor.hpp"
 
 namespace puzzler::grade {
 namespace {

@@ -5,9 +5,9 @@
 #include <sys/file.h>
 #include <xxhash.h>
 
-#include "core/errors.hpp"
-#include "core/process.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
 
 namespace puzzler::grade {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "core/file.hpp"
-#include "core/json.hpp"
+#include "base/file.hpp"
+#include "base/json.hpp"
 
 namespace puzzler::grade {
 

@@ -8,9 +8,9 @@
 #include <fstream>
 #include <map>
 
-#include "core/machine.hpp"
-#include "core/numbers.hpp"
-#include "core/text.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "host/machine.hpp"
 #include "puzzler/error.hpp"
 
 namespace puzzler::grade {

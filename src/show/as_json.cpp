@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "core/field_arrays.hpp"
-#include "core/json.hpp"
+#include "base/json.hpp"
+#include "model/field_arrays.hpp"
 #include "show/summary.hpp"
 
 namespace puzzler::show {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace puzzler::show {
 namespace {

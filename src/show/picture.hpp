@@ -1,7 +1,7 @@
 // Inputs and outputs as pictures.
 #pragma once
 
-#include "core/document.hpp"
+#include "model/document.hpp"
 
 namespace puzzler::show {
 

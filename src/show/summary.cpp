@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/field_arrays.hpp"
+#include "model/field_arrays.hpp"
 
 namespace puzzler::show {
 namespace {

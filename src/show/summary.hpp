@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/document.hpp"
+#include "model/document.hpp"
 
 namespace puzzler::show {
 

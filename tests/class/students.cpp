@@ -10,7 +10,7 @@
 #include <map>
 #include <thread>
 
-#include "core/registry.hpp"
+#include "model/registry.hpp"
 #include "puzzler/opencl.hpp"
 #include "puzzles/random_projection/reference.hpp"
 

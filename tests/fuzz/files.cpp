@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/document.hpp"
-#include "core/field_arrays.hpp"
-#include "core/numbers.hpp"
+#include "base/numbers.hpp"
+#include "model/document.hpp"
+#include "model/field_arrays.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace puzzler {

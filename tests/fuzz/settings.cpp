@@ -1,14 +1,14 @@
 // Fuzzes what people type: command lines, variables, and the grader's config and roster. The first
 // word of an input names the parser, as in settings.txt. No command is run.
-#include "core/settings.hpp"
+#include "host/settings.hpp"
 
+#include "base/file.hpp"
+#include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/comparison.hpp"
-#include "core/file.hpp"
-#include "core/text.hpp"
 #include "grade/config.hpp"
 #include "grade/roster.hpp"
-#include "ocl/selection.hpp"
+#include "runtime/device/selection.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace puzzler {

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "core/registry.hpp"
+#include "model/registry.hpp"
 #include "puzzles/random_projection/puzzle.hpp"
 
 namespace puzzler::random_projection {

@@ -1,7 +1,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include "core/acceptance.hpp"
+#include "model/acceptance.hpp"
 #include "puzzles/gaussian_blur/puzzle.hpp"
 #include "tests/support/engines.hpp"
 

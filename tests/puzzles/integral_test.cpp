@@ -1,4 +1,4 @@
-#include "core/acceptance.hpp"
+#include "model/acceptance.hpp"
 #include "puzzles/integral/nodes.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/shell.hpp"

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "core/acceptance.hpp"
+#include "model/acceptance.hpp"
 #include "puzzles/ising_spin/batches.hpp"
 #include "puzzles/shared/congruential.hpp"
 #include "tests/support/engines.hpp"

@@ -1,7 +1,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "puzzles/julia/trap.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/shell.hpp"

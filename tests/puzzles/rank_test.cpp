@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "core/acceptance.hpp"
+#include "model/acceptance.hpp"
 #include "puzzles/rank/puzzle.hpp"
 #include "tests/support/engines.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <hwy/highway.h>
 
-#include "core/acceptance.hpp"
+#include "model/acceptance.hpp"
 
 namespace puzzler::test {
 

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "bench/solve.hpp"
+#include "run/solve.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace puzzler::test {

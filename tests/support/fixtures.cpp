@@ -2,13 +2,13 @@
 
 #include <cstdlib>
 
-#include "core/errors.hpp"
-#include "core/log.hpp"
-#include "core/text.hpp"
-#include "ocl/findings.hpp"
-#include "ocl/poison.hpp"
-#include "ocl/runtime.hpp"
-#include "ocl/selection.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "host/log.hpp"
+#include "layer/findings.hpp"
+#include "layer/poison.hpp"
+#include "runtime/device/runtime.hpp"
+#include "runtime/device/selection.hpp"
 
 namespace puzzler::test {
 

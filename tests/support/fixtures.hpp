@@ -8,8 +8,8 @@
 #include <functional>
 #include <string>
 
-#include "core/document.hpp"
-#include "core/settings.hpp"
+#include "host/settings.hpp"
+#include "model/document.hpp"
 #include "puzzler/opencl.hpp"
 
 namespace puzzler::test {

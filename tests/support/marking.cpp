@@ -1,6 +1,6 @@
 #include "tests/support/marking.hpp"
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace puzzler::test {
 

@@ -1,7 +1,7 @@
 // Grading a made-up class, with the real program.
 #pragma once
 
-#include "core/json.hpp"
+#include "base/json.hpp"
 #include "tests/support/shell.hpp"
 
 namespace puzzler::test {

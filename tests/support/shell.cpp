@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace puzzler::test {
 namespace {
@@ -22,7 +22,7 @@ Result shell(const std::string& command) {
   setenv("MISTAKES", built("lib/examples/mistakes/engines.so").c_str(), 1);
   setenv("COLLATZ", built("lib/examples/collatz/collatz.so").c_str(), 1);
   setenv("PLUGIN", built("build/tests/plugin.so").c_str(), 1);
-  setenv("LAYER", built("build/tests/layer.so").c_str(), 1);
+  setenv("LAYER", built("build/tests/small_gpu.so").c_str(), 1);
   const Scratch streams;
   const int status = std::system(
       fmt::format("PATH={}:$PATH timeout 300 bash -o pipefail -c {} </dev/null >{} 2>{}",

@@ -1,7 +1,7 @@
+#include "base/text.hpp"
 #include "cli/listings.hpp"
 #include "cli/program.hpp"
-#include "core/acceptance.hpp"
-#include "core/text.hpp"
+#include "model/acceptance.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::cli {

@@ -1,6 +1,6 @@
 #include "cli/listings.hpp"
 #include "cli/program.hpp"
-#include "core/document.hpp"
+#include "model/document.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::cli {

@@ -1,11 +1,11 @@
 #include <unistd.h>
 
-#include "bench/solve.hpp"
+#include "base/text.hpp"
+#include "base/trace.hpp"
 #include "cli/program.hpp"
-#include "core/acceptance.hpp"
-#include "core/text.hpp"
-#include "core/trace.hpp"
+#include "model/acceptance.hpp"
 #include "puzzler/log.hpp"
+#include "run/solve.hpp"
 
 namespace puzzler::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "base/trace.hpp"
 #include "cli/listings.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
-#include "core/settings.hpp"
-#include "core/text.hpp"
-#include "core/trace.hpp"
+#include "host/settings.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::cli {

@@ -9,14 +9,14 @@
 
 #include <algorithm>
 
-#include "bench/solve.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
 #include "cli/program.hpp"
-#include "core/errors.hpp"
-#include "core/machine.hpp"
-#include "core/text.hpp"
 #include "grade/protocol.hpp"
-#include "ocl/doctor.hpp"
-#include "ocl/selection.hpp"
+#include "host/machine.hpp"
+#include "run/solve.hpp"
+#include "runtime/device/doctor.hpp"
+#include "runtime/device/selection.hpp"
 
 namespace puzzler::cli {
 namespace {

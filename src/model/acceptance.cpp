@@ -1,0 +1,94 @@
+#include "model/acceptance.hpp"
+
+#include "model/field_arrays.hpp"
+
+namespace puzzler {
+namespace {
+
+void check_header(const Document& wanted, const Document& got, Check& check) {
+  if (got.puzzle != wanted.puzzle) {
+    check.reject(
+        fmt::format("it is an output of {}, not {}", got.puzzle->name, wanted.puzzle->name));
+  } else if (got.serial != wanted.serial) {
+    check.reject(fmt::format("it answers another input: its serial is {}, not {}", got.serial,
+                             wanted.serial));
+  }
+}
+
+template <class T>
+void check_equal(const FieldArray& array, std::span<T> expected, std::span<T> got, Check& check) {
+  if (array.is_scalar) return check.value(array.name, expected[0], got[0], expected[0] == got[0]);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    check.item(array.name, i, expected[i], got[i], expected[i] == got[i]);
+  }
+}
+
+Check compare(const std::any& input, const Document& expected, const Document& got, bool strict) {
+  Check check(strict);
+  const std::vector<FieldArray> wanted = arrays_of(expected.fields());
+  const std::vector<FieldArray> found = arrays_of(got.fields());
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    check.length(wanted[i].name, wanted[i].size(), found[i].size());
+  }
+  if (!check.passed()) return check;
+
+  if (expected.puzzle->accept) {
+    expected.puzzle->accept(input, expected.body, got.body, check);
+    return check;
+  }
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    std::visit(
+        [&](auto values) {
+          check_equal(wanted[i], values, std::get<decltype(values)>(found[i].values), check);
+        },
+        wanted[i].values);
+  }
+  return check;
+}
+
+}  // namespace
+
+Check check_shape(const Document& input, const Document& output) {
+  Check check(true);
+  check_header(input, output, check);
+  if (check.passed() && input.puzzle->check_shape) {
+    input.puzzle->check_shape(input.body, output.body, check);
+  }
+  return check;
+}
+
+Check check_output(const Document& input, const Document& expected, const Document& got,
+                   bool strict) {
+  if (const Check fit = check_shape(input, expected); !fit.passed()) {
+    fail(ErrorKind::input, "the expected output does not fit the input: {}", fit.report());
+  }
+  Check shape = check_shape(input, got);
+  return shape.passed() ? compare(input.body, expected, got, strict) : shape;
+}
+
+void require_comparable_without_input(const PuzzleEntry& puzzle) {
+  if (puzzle.has_serial()) {
+    fail(ErrorKind::usage, "outputs of {} are compared with their input: give INPUT EXPECTED GOT",
+         puzzle.name);
+  }
+}
+
+Check check_without_input(const Document& expected, const Document& got, bool strict) {
+  const PuzzleEntry& puzzle = *expected.puzzle;
+  require_comparable_without_input(puzzle);
+  Check header(strict);
+  check_header(expected, got, header);
+  return header.passed() ? compare(puzzle.input.make(), expected, got, strict) : header;
+}
+
+Check check_sample(const Document& input, const Document& got) {
+  Check check = check_shape(input, got);
+  if (check.passed()) {
+    // Seeded by the input, so that repeating a run repeats its verdict.
+    Random random(static_cast<std::uint32_t>(input.serial) ^ input.scale);
+    input.puzzle->sample(input.body, got.body, random, check);
+  }
+  return check;
+}
+
+}  // namespace puzzler

@@ -1,0 +1,227 @@
+#include "run/supervisor.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+
+#include "base/errors.hpp"
+#include "base/file.hpp"
+#include "base/flight_recorder.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "host/machine.hpp"
+
+namespace puzzler {
+namespace {
+
+using Work = std::function<void(const Post&)>;
+
+/// The child's messages to its parent. Each is a tag, text and a zero byte.
+class Channel {
+ public:
+  enum Tag : char { post = 'P', failure = 'F', done = 'D' };
+
+  void send(Tag tag, std::string text) {
+    std::replace(text.begin(), text.end(), '\0', ' ');
+    file_.write(static_cast<char>(tag) + text + '\0');
+  }
+
+  /// Returns whether the work came to its end, by returning or by throwing.
+  bool receive(Supervised& result) {
+    file_.seek(0);
+    const std::string all = file_.read_rest(unlimited);
+    bool ended = false;
+    for (std::size_t start = 0, end = 0; (end = all.find('\0', start)) != std::string::npos;
+         start = end + 1) {
+      const std::string text = all.substr(start + 1, end - start - 1);
+      if (all[start] == post) result.post = text;
+      if (all[start] == failure) result.failure.emplace(ErrorKind(text[0] - 'a'), text.substr(1));
+      ended = all[start] != post;
+    }
+    return ended;
+  }
+
+  [[nodiscard]] off_t bytes_sent() const { return lseek(file_.descriptor(), 0, SEEK_CUR); }
+
+  void run(const Work& work) {
+    try {
+      work([this](const std::string& text) { send(post, text); });
+      send(done, "");
+    } catch (...) {
+      const Error error = current_error();
+      send(failure,
+           static_cast<char>('a' + static_cast<int>(error.kind())) + std::string(error.what()));
+    }
+  }
+
+ private:
+  File file_ = File::in_memory("the supervisor's channel");
+};
+
+bool under_debugger() {
+  const std::string tracer = "/proc/" + proc_value("/proc/self/status", "TracerPid") + "/status";
+  const std::string name = proc_value(tracer.c_str(), "Name");
+  return name.find("gdb") != std::string::npos || name.find("lldb") != std::string::npos;
+}
+
+/// Holds back the signals that the parent waits for, except any it was started to ignore.
+class BlockedSignals {
+ public:
+  BlockedSignals() {
+    std::signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&blocked_);
+    for (const int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP}) {
+      struct sigaction action {};
+      sigaction(number, nullptr, &action);
+      if (action.sa_handler != SIG_IGN) sigaddset(&blocked_, number);
+    }
+    sigprocmask(SIG_BLOCK, &blocked_, &before_);
+  }
+  BlockedSignals(const BlockedSignals&) = delete;
+  BlockedSignals& operator=(const BlockedSignals&) = delete;
+  ~BlockedSignals() { restore(); }
+
+  void restore() const { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+  /// The next signal, or a negative number after `seconds`.
+  [[nodiscard]] int wait(double seconds) const {
+    double whole = 0;
+    const double fraction = std::modf(std::min(seconds, 3600.0), &whole);
+    const timespec time{static_cast<time_t>(whole), static_cast<long>(fraction * 1e9)};
+    return sigtimedwait(&blocked_, nullptr, &time);
+  }
+
+ private:
+  sigset_t blocked_{};
+  sigset_t before_{};
+};
+
+[[noreturn]] void be_child(pid_t parent, const BlockedSignals& signals, Channel& channel,
+                           const Work& work) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(1);
+  std::signal(SIGTTOU, SIG_IGN);  // It is now a background process, but still logs to the terminal.
+  signals.restore();
+  channel.run(work);
+  std::cout.flush();
+  std::fflush(nullptr);
+  _exit(0);  // Without destructors: drivers hang or crash in theirs after a kernel's fault.
+}
+
+constexpr int ended = 0;
+constexpr int out_of_time = -1;
+
+/// Returns `ended`, `out_of_time`, or the signal that asks for a stop. Does not reap the child.
+int wait_for_child(pid_t child, const BlockedSignals& signals, double deadline) {
+  for (;;) {
+    siginfo_t info{};
+    waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT);
+    if (info.si_pid == child) return ended;
+    const double left = deadline - now_seconds();
+    if (left <= 0) return out_of_time;
+
+    const int signal = signals.wait(left);
+    if (signal == SIGTSTP) {
+      kill(-child, SIGSTOP);
+      raise(SIGSTOP);
+      kill(-child, SIGCONT);
+    } else if (signal > 0 && signal != SIGCHLD) {
+      return signal;
+    }
+  }
+}
+
+/// The same, but each message from the child starts the `seconds` again.
+int wait_while_posting(pid_t child, const BlockedSignals& signals, const Channel& channel,
+                       double seconds) {
+  off_t sent = 0;
+  for (double deadline = now_seconds() + seconds; now_seconds() < deadline;) {
+    const int cause = wait_for_child(child, signals, now_seconds() + 0.05);
+    if (cause != out_of_time) return cause;
+    const off_t before = std::exchange(sent, channel.bytes_sent());
+    if (sent != before) deadline = now_seconds() + seconds;
+  }
+  return out_of_time;
+}
+
+/// Ends the child and whatever it started, and returns its wait status.
+int end_process_group(pid_t child) {
+  kill(-child, SIGKILL);
+  int status = 0;
+  waitpid(child, &status, 0);
+  while (waitpid(-child, nullptr, 0) > 0) {
+  }
+  return status;
+}
+
+Error crash_error(int status, const std::string& doing, const std::string& enqueues) {
+  if (!WIFSIGNALED(status)) {
+    return {ErrorKind::crash, fmt::format("the process exited with status {} while {}{}",
+                                          WEXITSTATUS(status), doing, enqueues)};
+  }
+  const int signal = WTERMSIG(status);
+  std::string_view advice = "`gdb --args` before the command stops at the crash.";
+  if (!enqueues.empty()) {
+    advice =
+        "If a kernel strayed outside a buffer, --debug or, with a small size, --debug=deep names "
+        "it. "
+        "For a fault in host code, put `gdb --args` before the command.";
+  }
+  if (signal == SIGKILL) advice = "The system does this when it runs out of memory.";
+  return {ErrorKind::crash, fmt::format("crashed with signal {} ({}) while {}{}\n{}", signal,
+                                        strsignal(signal), doing, enqueues, advice)};
+}
+
+}  // namespace
+
+Supervised supervise(const Work& work, std::optional<double> timeout_seconds, Limit limit) {
+  Supervised result;
+  Channel channel;
+  reset_flight_recorder();
+  if (under_debugger()) {
+    channel.run(work);
+    channel.receive(result);
+    return result;
+  }
+
+  const BlockedSignals signals;
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  std::fflush(nullptr);
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0) fail_with_errno("cannot start a process");
+  if (child == 0) be_child(parent, signals, channel, work);
+  setpgid(child, child);
+
+  const double seconds = timeout_seconds.value_or(INFINITY);
+  const int cause = limit == Limit::whole ? wait_for_child(child, signals, now_seconds() + seconds)
+                                          : wait_while_posting(child, signals, channel, seconds);
+  const int status = end_process_group(child);
+  if (channel.receive(result) && cause <= 0) return result;
+
+  const std::string doing = recorded_activity();
+  const std::string enqueues = recorded_enqueues();
+  if (cause == ended) {
+    result.failure = crash_error(status, doing, enqueues);
+  } else if (cause == out_of_time) {
+    result.failure.emplace(
+        ErrorKind::timeout,
+        fmt::format("the time limit of {} ran out while {}{}",
+                    format_seconds(timeout_seconds.value_or(0)), doing, enqueues));
+  } else {
+    result.interrupt = cause;
+    result.failure.emplace(ErrorKind::interrupted,
+                           fmt::format("interrupted while {}{}", doing, enqueues));
+  }
+  return result;
+}
+
+}  // namespace puzzler

@@ -1,0 +1,90 @@
+#include "runtime/device/runtime.hpp"
+
+#include <algorithm>
+
+#include "runtime/device/context.hpp"
+#include "runtime/program/program.hpp"
+
+namespace puzzler {
+namespace ocl {
+namespace {
+
+std::map<cl_device_id, std::shared_ptr<Context>>& contexts() {
+  // Never destroyed: OpenCL does not define calls made from static destructors.
+  static auto* const open = new std::map<cl_device_id, std::shared_ptr<Context>>;
+  return *open;
+}
+
+}  // namespace
+
+Device open_device(const Hardware& hardware, const KernelSource& source) {
+  if (!contexts().contains(hardware.id)) {
+    contexts().emplace(hardware.id, std::make_shared<Context>(hardware));
+  }
+  return Device(contexts().at(hardware.id)->program(source));
+}
+
+void forget_paces() {
+  for (const auto& [id, context] : contexts()) context->forget_paces();
+}
+
+bool any_gpu_open() {
+  return std::any_of(contexts().begin(), contexts().end(),
+                     [](const auto& entry) { return entry.second->hardware.info.is_gpu; });
+}
+
+bool several_pocl_devices_open() {
+  return std::count_if(contexts().begin(), contexts().end(),
+                       [](const auto& entry) { return entry.second->hardware.is_pocl; }) > 1;
+}
+
+void finish_devices() {
+  for (const auto& [id, context] : contexts()) context->finish();
+}
+
+std::uint64_t take_peak_device_bytes() {
+  std::uint64_t bytes = 0;
+  for (const auto& [id, context] : contexts()) {
+    bytes += std::exchange(context->live.peak_bytes, context->live.bytes);
+  }
+  return bytes;
+}
+
+std::uint64_t pooled_device_bytes() {
+  std::uint64_t bytes = 0;
+  for (const auto& [id, context] : contexts()) bytes += context->pool.idle_bytes();
+  return bytes;
+}
+
+void empty_device_pools() {
+  for (const auto& [id, context] : contexts()) context->pool.drain();
+}
+
+void scrub_device_pools() {
+  for (const auto& [id, context] : contexts()) context->scrub();
+}
+
+void close_devices() { contexts().clear(); }
+
+}  // namespace ocl
+
+const DeviceInfo& Device::info() const { return program_->context().hardware.info; }
+
+std::uint64_t Device::free_bytes() const {
+  ocl::Context& context = program_->context();
+  const std::lock_guard lock(context.mutex);
+  return info().global_bytes - context.live.bytes;
+}
+
+std::uint64_t Device::max_group_size(Name kernel) const {
+  return std::min(program_->kernel(kernel).max_group_size,
+                  program_->context().hardware.max_group_sides[0]);
+}
+
+std::uint64_t Device::group_multiple(Name kernel) const {
+  return std::min(program_->kernel(kernel).group_multiple, max_group_size(kernel));
+}
+
+void Device::finish() { program_->context().finish(); }
+
+}  // namespace puzzler

@@ -1,0 +1,43 @@
+#include "runtime/memory/staging.hpp"
+
+#include "base/text.hpp"
+
+namespace puzzler::ocl {
+
+void StagingRing::Slot::wait() {
+  if (transfer) wait_for(std::exchange(transfer, nullptr));
+}
+
+StagingRing::~StagingRing() {
+  for (Slot& slot : slots_) unpin(slot);
+  clFinish(queue_.handle());
+}
+
+void StagingRing::unpin(Slot& slot) {
+  if (!slot.host.empty()) {
+    clEnqueueUnmapMemObject(queue_.handle(), slot.memory.get(), slot.host.data(), 0, nullptr,
+                            nullptr);
+  }
+  slot = {};
+}
+
+StagingRing::Slot& StagingRing::acquire(std::size_t index, std::size_t bytes) {
+  Slot& slot = slots_.at(index);
+  slot.wait();
+  if (slot.host.size() >= bytes) return slot;
+
+  unpin(slot);
+  const std::string details = fmt::format("pinning {} of host memory", format_bytes(bytes));
+  cl_int status = CL_SUCCESS;
+  slot.memory.reset(
+      clCreateBuffer(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status));
+  if (status != CL_SUCCESS) fail_call(status, "clCreateBuffer", details);
+  void* const host =
+      clEnqueueMapBuffer(queue_.handle(), slot.memory.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                         bytes, 0, nullptr, nullptr, &status);
+  if (status != CL_SUCCESS) fail_call(status, "clEnqueueMapBuffer", details);
+  slot.host = {static_cast<std::byte*>(host), bytes};
+  return slot;
+}
+
+}  // namespace puzzler::ocl

@@ -1,0 +1,27 @@
+// Compiled programs on disk. An entry is a 64-bit checksum and then a CBOR document, and anything
+// wrong with one, or with the folder, only makes it a miss.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "driver/signature.hpp"
+#include "runtime/device/hardware.hpp"
+
+namespace puzzler::ocl {
+
+struct CachedProgram {
+  std::vector<std::uint8_t> binary;
+  /// Drivers promise these only for a program built from source.
+  Signatures signatures;
+};
+
+/// Where the entry for this build belongs in `folder`.
+std::filesystem::path cache_path(const std::filesystem::path& folder, const Hardware& hardware,
+                                 std::string_view source, std::string_view options);
+
+std::optional<CachedProgram> load_program(const std::filesystem::path& path);
+/// Atomic, so any number of processes may store and load one entry at once.
+void store_program(const std::filesystem::path& path, const CachedProgram& program);
+
+}  // namespace puzzler::ocl

@@ -1,0 +1,130 @@
+// The programs on a small, unreliable GPU: tests/small_gpu, through the real OpenCL loader.
+#include <thread>
+
+#include "tests/support/shell.hpp"
+
+namespace puzzler::test {
+namespace {
+
+const std::string on_gpu = "POCL_DEVICES=pthread OPENCL_LAYERS=$LAYER ";
+
+TEST(Layer, IsActive) {
+  EXPECT_TRUE(succeeds(on_gpu + "puzzler devices",
+                       {"GPU", "largest buffer    256.00 KiB", "address bits      32"}));
+}
+
+/// Fails each call in turn, until the run makes no more.
+void fail_every_call(const std::string& arguments, int status) {
+  int errors = 0;
+  for (int call = 1;; ++call) {
+    const Result result =
+        shell(fmt::format("{} LAYER_FAIL_CALL={} LAYER_FAIL_STATUS={} run_puzzle {} 0 --seed 1 "
+                          "--device gpu --json --plugin \"$EXAMPLES\"",
+                          on_gpu, call, status, arguments));
+    SCOPED_TRACE(fmt::format("call {}: {}", call, result.err));
+    const bool injected = result.err.find("layer: failing this call") != std::string::npos;
+    if (result.status == 0 || !injected) {
+      ASSERT_EQ(json_at(result.out, "/verdict"), "correct");
+    } else {
+      ASSERT_EQ(result.status, 1);
+      ASSERT_EQ(json_at(result.out, "/verdict"), "error");
+      ASSERT_THAT(json_at(result.out, "/error/kind"), testing::StartsWith("device"));
+      ASSERT_THAT(
+          json_at(result.out, "/error/message"),
+          testing::AnyOf(HasSubstr("failed with CL_"), HasSubstr("there is no OpenCL GPU")));
+      ++errors;
+    }
+    if (!injected) break;
+  }
+  EXPECT_GT(errors, 30);
+}
+
+TEST(Layer, AnyFailedCallGivesAnErrorOrTheRightAnswer) {
+  const std::array<std::pair<const char*, int>, 4> runs{{
+      {"--cache-dir none random_projection.simple 20", -5},
+      {"random_projection.opencl 50", -5},
+      {"--debug random_projection.simple 20", -4},
+      {"random_projection.stored_matrix 60", -4},
+  }};
+  std::vector<std::jthread> threads;
+  threads.reserve(runs.size());
+  for (const auto& [arguments, status] : runs)
+    threads.emplace_back(fail_every_call, arguments, status);
+}
+
+TEST(Layer, AFailedCommandIsNoticedThoughEveryCallSucceeds) {
+  for (const std::string flag : {"", " --debug"}) {
+    EXPECT_TRUE(fails(on_gpu + "LAYER_FAULT=event run_puzzle random_projection.opencl 20" + flag,
+                      {"CL_OUT_OF_RESOURCES (-5)", "last enqueue"}));
+  }
+}
+
+TEST(Layer, LargeTransfersPassThroughThePinnedRing) {
+  const Result result =
+      shell(on_gpu + "run_puzzle random_projection.opencl 16001 0 --device gpu --verify engine");
+  EXPECT_THAT(result.out, HasSubstr("verdict  correct"));
+  EXPECT_EQ(result.err, "");
+}
+
+TEST(Layer, TheRuntimeRefusesBeforeTheDriverHasTo) {
+  const Result result =
+      shell(on_gpu + "run_puzzle random_projection.buffers_together 200 0 --plugin \"$MISTAKES\"");
+  EXPECT_THAT(result.err, HasSubstr("free of its 4.00 MiB"));
+  EXPECT_THAT(result.err, Not(HasSubstr("layer: a limit was broken")));
+}
+
+TEST(Layer, OptCountsStartUpUnlessBenchmarking) {
+  EXPECT_TRUE(succeeds(on_gpu + "run_puzzle random_projection 1500 --threads 1 --verify none",
+                       {"random_projection.tbb"}));
+  EXPECT_TRUE(succeeds(
+      on_gpu + "puzzler bench random_projection -n 1500 --threads 1 --repeats 1 --verify engine",
+      {"(.opencl)"}));
+}
+
+TEST(Layer, OptTurnsToTheCpuOnlyIfNoDeviceWasAskedFor) {
+  const std::string bench =
+      on_gpu +
+      "puzzler bench random_projection -n 1000 --threads 1 --repeats 1 --limits max_alloc=1K";
+  EXPECT_TRUE(succeeds(bench + " 2>&1", {"using the CPU", "(.tbb)"}));
+  EXPECT_TRUE(fails(bench + " --device gpu", {"can hold at most 1024 bytes"}));
+}
+
+TEST(Doctor, PassesAWorkingMachine) {
+  EXPECT_TRUE(succeeds(on_gpu + "puzzler doctor", {"0:0  GPU", "ok: built and ran"}));
+  EXPECT_TRUE(succeeds("OCL_ICD_VENDORS=pocl.icd puzzler doctor | grep -c ok:", {"3"}));
+}
+
+TEST(Doctor, ReportsADeviceThatHangsOrMiscomputes) {
+  const Result hung = shell(on_gpu + "LAYER_FAULT=hang puzzler doctor --timeout 2");
+  EXPECT_EQ(hung.status, 1);
+  EXPECT_TRUE(contains_all(hung.out, {"FAILED: the time limit of 2 s", "test kernel"}));
+  EXPECT_TRUE(contains_all(shell(on_gpu + "LAYER_FAULT=skip puzzler doctor").out,
+                           {"FAILED: the test kernel gave"}));
+}
+
+TEST(Doctor, ExplainsAMissingPlatform) {
+  const Scratch vendors;
+  const Result result = shell("OCL_ICD_VENDORS=" + vendors[""] + " puzzler doctor");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_TRUE(contains_all(result.out, {"No OpenCL platform", "apt install pocl-opencl-icd"}));
+}
+
+TEST(Doctor, ExplainsAHiddenNvidiaDriver) {
+  const Scratch folder;
+  std::filesystem::copy(built("build/tests/small_gpu.so"), folder.path("libnvidia-opencl.so.1"));
+  const std::string doctor = fmt::format(
+      "LD_LIBRARY_PATH={0}:$LD_LIBRARY_PATH OCL_ICD_VENDORS={0} puzzler doctor", folder[""]);
+  EXPECT_TRUE(
+      contains_all(shell(doctor).out, {"no ICD file", "echo libnvidia-opencl.so.1 | sudo tee"}));
+  folder.write("nvidia.icd", "libnvidia-opencl.so.1\n");
+  EXPECT_TRUE(contains_all(shell(doctor).out, {"installed and registered", "nvidia-smi"}));
+}
+
+TEST(Doctor, NotesThatThereIsOnlyACpu) {
+  if (shell("ldconfig -p | grep libnvidia-opencl").status == 0)
+    GTEST_SKIP() << "NVIDIA's driver is here";
+  EXPECT_TRUE(succeeds("OCL_ICD_VENDORS=pocl.icd puzzler doctor", {"only a CPU device"}));
+}
+
+}  // namespace
+}  // namespace puzzler::test
