@@ -29,7 +29,8 @@ SYSTEM_LIBS := -Wl,--as-needed -lfmt -ltbb -lhwy -lxxhash -lOpenCL -lpng -lcsv -
 PEER_LIBS := -ledlib -lflint -lwfa2cpp -lwfa2 -lopencv_imgproc -lopencv_core
 # Nothing need name a symbol of these libraries: their contents register themselves when they load.
 always = -Wl,--push-state,--no-as-needed $(1) -Wl,--pop-state
-PLUGIN_LIBS := $(call always,-lpuzzler_puzzles) -lpuzzler
+# The layer must come before the OpenCL loader, and before the C library.
+PLUGIN_LIBS := $(call always,-lpuzzler_puzzles -lpuzzler -lpuzzler_layer)
 OUR_LIBS := $(call always,-lpuzzler_engines) $(PLUGIN_LIBS)
 
 # ---- Files --------------------------------------------------------------------------------------
@@ -43,14 +44,15 @@ sources_in = $(call objects,$(1:%=src/%/*.cpp) $(1:%=src/%/*.cl))
 test_objects = $(patsubst %,build/%.o,$(wildcard $(1)))
 
 PROGRAMS := $(patsubst src/cli/main/%.cpp,$(BIN)/%,$(wildcard src/cli/main/*.cpp))
-LIBRARIES := $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so $(LIB)/libpuzzler_engines.so
+LIBRARIES := $(LIB)/libpuzzler_layer.so $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so $(LIB)/libpuzzler_engines.so
 RUNNER := $(LIB)/puzzler/runner
 DEFINITIONS := $(call objects,puzzles/*/puzzle.cpp)
-EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so collatz/collatz.so)
+EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so native/engines.so collatz/collatz.so)
 EXAMPLES := $(EXAMPLE_PLUGINS) $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
 SURVEY := $(BUILD)/bench/survey/run
-TESTS := $(BUILD)/tests/all $(addprefix $(BUILD)/tests/,small_gpu.so plugin.so class/students.so class/course)
+PLAIN_PROGRAMS := $(addprefix build/tests/programs/,mistakes correct table)
+TESTS := $(BUILD)/tests/all $(addprefix $(BUILD)/tests/,small_gpu.so plugin.so class/students.so class/course) $(PLAIN_PROGRAMS)
 
 # ---- Targets ------------------------------------------------------------------------------------
 
@@ -80,7 +82,7 @@ test: test-half-0 test-half-1 ## Build and run the tests
 test-half-%: tests
 	GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=$* $(BUILD)/tests/all --gtest_brief=1
 
-benchmarks: $(BENCHMARKS) $(SURVEY) ## Build the benchmarks, in build/bench/
+benchmarks: $(BENCHMARKS) $(SURVEY) build/bench/launches ## Build the benchmarks, in build/bench/
 
 performance: all benchmarks $(BUILD)/bench/peers/run ## Measure everything, and rewrite the tables of docs/performance.md
 	scripts/performance.sh
@@ -116,7 +118,7 @@ build/tests/%: private VARIANT :=
 
 # These are slow to compile, and their own speed does not matter.
 UNHURRIED := $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/grade/*.cpp)
-TEST_CODE := $(filter-out build/tests/class/%,$(call test_objects,tests/*.cpp tests/*/*.cpp))
+TEST_CODE := $(filter-out build/tests/class/% build/tests/programs/%,$(call test_objects,tests/*.cpp tests/*/*.cpp))
 $(UNHURRIED) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
 
 # Compiles $< after the precompiled header, which is its second prerequisite. One serves only its
@@ -134,6 +136,11 @@ $(UNHURRIED): $(BUILD)/%.o: % $(BUILD)/src/cli/precompiled.hpp.gch
 
 $(TEST_CODE): build/%.o: % build/tests/precompiled.hpp.gch
 	$(compile)
+
+# The top of the file says why.
+$(BUILD)/src/layer/entry/hooks.cpp.o: src/layer/entry/hooks.cpp $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(CXX) $(INCLUDES) $(FLAGS) -O2 -fno-sanitize=all -fno-builtin -MMD -MP -c $< -o $@
 
 # The made-up class must be quick enough to finish its ladders.
 build/tests/class/%.cpp.o: tests/class/%.cpp build/flags
@@ -167,12 +174,16 @@ $(sort build/flags $(BUILD)/flags): FORCE
 
 SHARED := -shared -Wl,-Bsymbolic-functions -Wl,-rpath,'$$ORIGIN'
 
-$(LIB)/libpuzzler.so: $(call sources_in,base driver layer host model runtime/* run measure)
+# It is preloaded into other people's programs, so it brings no loader and shows few names.
+$(LIB)/libpuzzler_layer.so: $(call sources_in,base check driver layer layer/*) src/layer/entry/exports.map
 	@mkdir -p $(@D)
-	$(LINK) $(SHARED) $(SYSTEM_LIBS)
+	$(LINK) $(SHARED) -Wl,-soname,$(@F),--version-script=$(lastword $^) -lfmt -lxxhash -ldw
+
+$(LIB)/libpuzzler.so: $(call sources_in,host model runtime/* run measure) $(LIB)/libpuzzler_layer.so
+	$(LINK) $(SHARED) -lpuzzler_layer $(call always,-lOpenCL) $(SYSTEM_LIBS)
 
 $(LIB)/libpuzzler_puzzles.so: $(DEFINITIONS) $(LIB)/libpuzzler.so
-	$(LINK) $(SHARED) -lpuzzler $(SYSTEM_LIBS)
+	$(LINK) $(SHARED) -lpuzzler -lpuzzler_layer $(SYSTEM_LIBS)
 
 # Apart from the definitions, so that the grader can withhold it from submissions.
 $(LIB)/libpuzzler_engines.so: $(filter-out $(DEFINITIONS),$(call objects,puzzles/*/*.cpp kernels/*.cl)) \
@@ -197,6 +208,7 @@ $(LIB)/pkgconfig/puzzler.pc: $(wildcard packaging/*.in) packaging/describe.sh in
 
 $(LIB)/examples/engines.so: $(call objects,examples/*.cpp)
 $(LIB)/examples/mistakes/engines.so: $(call objects,examples/mistakes/*.cpp)
+$(LIB)/examples/native/engines.so: $(call objects,examples/native/*.cpp)
 $(LIB)/examples/collatz/collatz.so: $(call objects,examples/collatz/*.cpp)
 $(BUILD)/tests/plugin.so: $(call test_objects,tests/plugin/*.cpp)
 $(BUILD)/tests/class/students.so: build/tests/class/students.cpp.o
@@ -215,6 +227,16 @@ $(BUILD)/tests/small_gpu.so: $(call test_objects,tests/small_gpu/*.cpp)
 $(BUILD)/tests/class/course: build/tests/class/course.cpp.o
 	@mkdir -p $(@D)
 	$(CXX) $(LDFLAGS) $< -o $@ -lOpenCL
+
+build/tests/programs/%: tests/programs/%.cpp tests/programs/common.hpp build/flags
+	@mkdir -p $(@D)
+	$(CXX) -I. $(FLAGS) -O0 -g $< -o $@ -lOpenCL
+
+build/tests/programs/table: examples/plain/table.c
+build/bench/launches: bench/launches.c
+build/tests/programs/table build/bench/launches:
+	@mkdir -p $(@D)
+	$(CC) -Wall -Wextra -g $^ -o $@ -lOpenCL
 
 $(BUILD)/tests/all: $(call test_objects,tests/*.cpp tests/*/*_test.cpp tests/support/*.cpp) \
                     $(BUILD)/commands.a $(LIBRARIES)

@@ -54,7 +54,7 @@ inline std::string count_cell(std::uint64_t count) {
 
 inline int run(const std::function<void()>& body) {
   try {
-    configure({.device = variable("PUZZLER_DEVICE")});
+    ocl::use_settings({.device = variable("PUZZLER_DEVICE")});
     set_log_level(LogLevel::error);
     body();
     return 0;

@@ -112,17 +112,20 @@ void time_transfers(Device& device, std::uint64_t bytes) {
           finished([&] { buffer.read(host); }));
 }
 
-void time_debug_mode(Device& device) {
-  const std::uint64_t items = std::uint64_t{8192} * device.info().compute_units;
+void time_debug_mode(const ocl::Hardware& hardware) {
   const auto solve = [&](DebugMode mode) {
-    configure({.debug = mode});
-    return seconds_of([&] {
+    ocl::close_devices();
+    ocl::use_settings({.debug = mode});
+    Device device = ocl::open_device(hardware, ocl::find_kernel_source("bench.cl"));
+    const std::uint64_t items = std::uint64_t{8192} * device.info().compute_units;
+    const auto work = [&] {
       const auto out = device.allocate<std::uint32_t>("out", items);
       device.launch("churn", items, device.info().is_gpu ? 50000 : 2000, out);
       static_cast<void>(out.download());
-    });
+    };
+    work();
+    return seconds_of(work);
   };
-  set_log_level(LogLevel::error);
   compare(
       "a compute-bound solve, and the same in debug mode", 9, [&] { return solve(DebugMode::off); },
       [&] { return solve(DebugMode::on); });
@@ -133,11 +136,11 @@ void time_debug_mode(Device& device) {
 
 int main() {
   using namespace puzzler;
-  return bench::run([](const ocl::Hardware& /*hardware*/, Device& device) {
+  return bench::run([](const ocl::Hardware& hardware, Device& device) {
     bench::print_head({"Job", "Raw OpenCL", "puzzler"}, 1);
     bench::time_launches(device);
     for (const std::uint64_t bytes : {4 << 20, 256 << 20}) bench::time_allocation(device, bytes);
     for (const std::uint64_t bytes : {8 << 20, 256 << 20}) bench::time_transfers(device, bytes);
-    bench::time_debug_mode(device);
+    bench::time_debug_mode(hardware);
   });
 }

@@ -34,7 +34,7 @@ Section: devel
 Priority: optional
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
 Depends: ${libraries#shlibs:Depends=}, g++ (>= 4:12), make, pkgconf | pkg-config, libfmt-dev, libtbb-dev, pocl-opencl-icd | opencl-icd
-Recommends: gnuplot-nox | gnuplot, oclgrind, bubblewrap, git, ocl-icd-opencl-dev
+Recommends: clang, gnuplot-nox | gnuplot, oclgrind, bubblewrap, git, ocl-icd-opencl-dev
 Suggests: bash-completion, cmake, libhwy-dev, slurm-client
 Description: harness for parallel-programming coursework
  Solves puzzles with a CPU reference, a TBB engine or an OpenCL engine, checks

@@ -1,11 +1,11 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian and Ubuntu packages that puzzler needs, for the other scripts to source.
 
-build_packages=(g++ make libcli11-dev libcsv-dev libfmt-dev libhwy-dev libpng-dev libsodium-dev
+build_packages=(clang g++ make libcli11-dev libcsv-dev libdw-dev libfmt-dev libhwy-dev libpng-dev libsodium-dev
   libtbb-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev pkgconf pocl-opencl-icd)
 grading_packages=(bubblewrap git gnuplot-nox)
-test_packages=("${grading_packages[@]}" gdb iproute2 libgmock-dev libgtest-dev librapidcheck-dev munge
-  oclgrind slurm-wlm)
+test_packages=("${grading_packages[@]}" clblast-tests clinfo gdb iproute2 libgmock-dev libgtest-dev librapidcheck-dev munge
+  oclgrind python3-pyopencl slurm-wlm)
 peer_packages=(libedlib-dev libflint-dev libopencv-imgproc-dev libwfa2-dev)
 lint_packages=(clang-format clang-tidy shellcheck)
 fuzz_packages=(clang libclang-rt-dev llvm)

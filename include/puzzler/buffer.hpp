@@ -12,6 +12,8 @@
 #include "puzzler/list.hpp"
 #include "puzzler/range.hpp"
 
+struct _cl_mem;  // NOLINT(bugprone-reserved-identifier): OpenCL's own name.
+
 namespace puzzler {
 
 /// A line of host code. As a default argument it records the caller, for error messages.
@@ -69,6 +71,7 @@ ocl::Allocation& allocation_of(const Buffer<T>& buffer) {
 }
 
 std::uint64_t element_count(const ocl::Allocation& buffer);
+_cl_mem* native_memory(const ocl::Allocation& buffer);
 void write(ocl::Allocation& buffer, Part part, std::span<const std::byte> from, Site site);
 void read(ocl::Allocation& buffer, Part part, std::span<std::byte> into, Site site);
 void copy(ocl::Allocation& buffer, Part part, ocl::Allocation& from, std::uint64_t first,
@@ -116,6 +119,10 @@ class Buffer {
   }
 
   void zero(Site site = {}) const { detail::zero(*memory_, site); }
+
+  /// Its `cl_mem`, for as long as a copy of this Buffer lives. Do not release it. It may be larger
+  /// than size() says, and it is null if the buffer is empty.
+  [[nodiscard]] _cl_mem* native() const { return detail::native_memory(*memory_); }
 
  private:
   friend ocl::Allocation& detail::allocation_of<>(const Buffer&);

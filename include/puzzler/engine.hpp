@@ -5,6 +5,7 @@
 
 #include <any>
 #include <functional>
+#include <memory>
 #include <string>
 #include <typeinfo>
 #include <utility>
@@ -47,7 +48,14 @@ struct EngineParts {
   std::function<Forecast(const std::any&)> forecast{};
 };
 
+/// For an engine with a set-up step, in place of those in EngineParts.
+struct PreparedParts {
+  std::function<std::shared_ptr<void>(Device&)> set_up{};
+  std::function<std::any(const std::any&, Device&, void*)> on_prepared{};
+};
+
 void add_engine(EngineParts parts);
+void add_engine(EngineParts parts, PreparedParts prepared);
 
 template <class Result, class Input, class... Rest>
 auto taking_any(Result (*function)(const Input&, Rest...)) {
@@ -81,6 +89,23 @@ class Engine {
                         .output = &typeid(Output),
                         .kernel_file = kernel_file,
                         .on_device = detail::taking_any(solve)});
+  }
+
+  /// An OpenCL engine with a set-up step, which runs once, before the clock starts and without the
+  /// input. Each solve gets what it returned. `kernel_file` may be "".
+  template <class Input, class Output, class State>
+  Engine(const std::string& name, const std::string& summary, const KernelFile& kernel_file,
+         State (*set_up)(Device&), Output (*solve)(const Input&, Device&, State&)) {
+    detail::add_engine(
+        {.name = name,
+         .summary = summary,
+         .input = &typeid(Input),
+         .output = &typeid(Output),
+         .kernel_file = kernel_file},
+        {[set_up](Device& device) { return std::shared_ptr<State>(new State(set_up(device))); },
+         [solve](const std::any& input, Device& device, void* state) {
+           return solve(std::any_cast<const Input&>(input), device, *static_cast<State*>(state));
+         }});
   }
 
   /// An OpenCL engine that can use every chosen device.

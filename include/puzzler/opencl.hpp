@@ -17,7 +17,23 @@
 #include "puzzler/engine.hpp"
 #include "puzzler/error.hpp"
 
+// NOLINTBEGIN(bugprone-reserved-identifier): OpenCL's own names, so that <CL/cl.h> is not needed.
+struct _cl_context;
+struct _cl_device_id;
+struct _cl_command_queue;
+struct _cl_program;
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace puzzler {
+
+/// A Device's handles, for calling OpenCL directly. They last as long as the process; do not
+/// release them.
+struct Native {
+  _cl_context* context;
+  _cl_device_id* device;
+  _cl_command_queue* queue;  ///< In order, and the one that Device itself uses.
+  _cl_program* program;      ///< The engine's kernel file, built. Null if it has none.
+};
 
 /// What an engine may size its work by. The limits include any set by PUZZLER_LIMITS.
 struct DeviceInfo {
@@ -93,6 +109,7 @@ class Device {
   explicit Device(ocl::Program& program) : program_(&program) {}
 
   [[nodiscard]] const DeviceInfo& info() const;
+  [[nodiscard]] Native native() const;
   /// Device memory that no live buffer holds.
   [[nodiscard]] std::uint64_t free_bytes() const;
   /// The most work-items that a one-dimensional group of `kernel` may have.

@@ -1,32 +1,33 @@
 #include "base/trace.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <map>
-#include <memory>
 #include <mutex>
-#include <nlohmann/json.hpp>
 
 #include "base/file.hpp"
-#include "base/flight_recorder.hpp"
+#include "base/json.hpp"
 #include "base/numbers.hpp"
 
 namespace puzzler {
 namespace {
 
+constexpr std::string_view closing = "\n]}\n";
+
 class Trace {
  public:
-  explicit Trace(const std::string& path) : file_(File::create(path)) {
-    append(R"({"traceEvents":[)"
-           "\n"
-           R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"puzzler"}})");
-  }
+  Trace(const std::string& path, double origin)
+      : file_(open(path.c_str(), O_WRONLY | O_CLOEXEC), path), origin_(origin) {}
 
   void span(std::string_view track, std::string_view name, double start, double end,
             std::string_view detail) {
     const std::lock_guard lock(mutex_);
-    const auto [entry, is_new] = tracks_.emplace(track, tracks_.size() + 1);
+    // Each process has tracks of its own.
+    const std::size_t unused_id = std::size_t{100} * getpid() + tracks_.size();
+    const auto [entry, is_new] = tracks_.emplace(track, unused_id);
     const std::size_t id = entry->second;
     if (is_new) {
       add({{"ph", "M"},
@@ -45,52 +46,48 @@ class Trace {
   }
 
  private:
-  void add(const nlohmann::json& event) {
-    append(",\n" + event.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-  }
-
   /// Writes over the closing brackets, and closes them again.
-  void append(const std::string& text) {
-    file_.seek(end_);
-    file_.write(text + "\n]}\n");
-    end_ += text.size();
+  void add(const Json& event) {
+    flock(file_.descriptor(), LOCK_EX);
+    lseek(file_.descriptor(), -static_cast<off_t>(closing.size()), SEEK_END);
+    file_.write(fmt::format(",\n{}{}", to_text(event), closing));
+    flock(file_.descriptor(), LOCK_UN);
   }
 
   File file_;
+  double origin_;
   std::mutex mutex_;
   std::map<std::string, std::size_t> tracks_;
-  std::uint64_t end_ = 0;
-  double origin_ = now_seconds();
 };
 
-std::unique_ptr<Trace> trace;
+Trace* trace = nullptr;  // Never destroyed: a program's own destructors may still add spans.
 
 }  // namespace
 
-void start_trace(const std::string& path) { trace = std::make_unique<Trace>(path); }
+double create_trace(const std::string& path) {
+  File::create(path).write(R"({"traceEvents":[)"
+                           "\n"
+                           R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"puzzler"}})" +
+                           std::string(closing));
+  return now_seconds();
+}
+
+void join_trace(const std::string& path, double origin) {
+  delete std::exchange(trace, new Trace(path, origin));
+}
+
 bool tracing() { return trace != nullptr; }
 
 void trace_span(std::string_view track, std::string_view name, double start, double end,
                 std::string_view detail) {
-  if (trace) trace->span(track, name, start, end, detail);
+  if (trace != nullptr) trace->span(track, name, start, end, detail);
 }
 
 void trace_host_span(std::string_view name, double start) {
-  if (!trace) return;
+  if (trace == nullptr) return;
   const double end = now_seconds();
   trace->span(gettid() == getpid() ? "host" : fmt::format("host thread {}", gettid()), name, start,
               end, {});
-}
-
-Stage::Stage(std::string activity) : activity_(std::move(activity)) {
-  record_activity(activity_);
-  start_ = now_seconds();
-}
-
-double Stage::end() {
-  const double seconds = now_seconds() - start_;
-  trace_host_span(activity_, start_);
-  return seconds;
 }
 
 }  // namespace puzzler

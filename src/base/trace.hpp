@@ -6,8 +6,11 @@
 
 namespace puzzler {
 
-/// The file is valid JSON after every span, so it survives a crash.
-void start_trace(const std::string& path);
+/// Makes an empty trace, and returns the moment from which its times count. The file is valid JSON
+/// after every span, so it survives a crash.
+double create_trace(const std::string& path);
+/// Sends this process's spans there. Any number of processes may share one trace.
+void join_trace(const std::string& path, double origin);
 bool tracing();
 
 /// Adds a span, timed by now_seconds(), to the track called `track`.
@@ -16,19 +19,5 @@ void trace_span(std::string_view track, std::string_view name, double start, dou
 
 /// Adds a span that ends now to this thread's track.
 void trace_host_span(std::string_view name, double start);
-
-/// A step of the run: names it in the flight recorder, and times it in the trace.
-class Stage {
- public:
-  /// `activity` completes "while ...".
-  explicit Stage(std::string activity);
-
-  /// Returns the seconds since the stage began.
-  double end();
-
- private:
-  std::string activity_;
-  double start_;
-};
 
 }  // namespace puzzler

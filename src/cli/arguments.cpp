@@ -58,10 +58,18 @@ void add_device_choice(CLI::App& app, Options& options) {
       ->envname("PUZZLER_DEVICE");
 }
 
-void add_device_options(CLI::App& app, Options& options) {
-  add_device_choice(app, options);
+void add_limits(CLI::App& app, Options& options) {
   add(app, "--limits", options.limits, "LIST", "Pretend the device is smaller: max_alloc=1M,...")
       ->envname("PUZZLER_LIMITS");
+}
+
+void add_device_options(CLI::App& app, Options& options) {
+  add_device_choice(app, options);
+  add_limits(app, options);
+}
+
+CLI::Option* add_trace(CLI::App& app, Options& options) {
+  return add(app, "--trace", options.trace, "FILE", "Write a timeline that Perfetto opens");
 }
 
 void add_engine_options(CLI::App& app, Options& options) {
@@ -70,8 +78,7 @@ void add_engine_options(CLI::App& app, Options& options) {
   app.add_flag("--debug{1}", options.debug,
                "Log and check every OpenCL command; =deep uses Oclgrind")
       ->envname("PUZZLER_DEBUG");
-  add(app, "--trace", options.trace, "FILE", "Write a timeline that Perfetto opens")
-      ->envname("PUZZLER_TRACE");
+  add_trace(app, options)->envname("PUZZLER_TRACE");
   add(app, "--kernel-dir", options.kernel_dir, "DIR", "Prefer kernel files from this folder")
       ->envname("PUZZLER_KERNEL_DIR");
   add(app, "--cache-dir", options.cache_dir, "DIR", "Keep compiled kernels here, or 'none'")
@@ -158,6 +165,23 @@ void add_check(CLI::App& app, PuzzlerArguments& arguments) {
   add(app, "--timeout", arguments.timeout, "SECONDS", "The most that one case may take (60)");
   add_level(app, "--log-level", arguments.level);
   add_engine_options(app, arguments.options);
+}
+
+void add_debug(CLI::App& app, PuzzlerArguments& arguments) {
+  DebugArguments& debug = arguments.debug;
+  app.add_option("PROGRAM", debug.words, "Any OpenCL program and its arguments, after --")
+      ->type_name("")
+      ->required();
+  add_limits(app, arguments.options);
+  add_timeout(app, arguments.timeout);
+  app.add_flag("--log", debug.log, "Print each enqueue, before and after it finishes");
+  add_trace(app, arguments.options);
+  add(app, "--report", debug.report, "FILE", "Write the findings as JSON");
+  app.add_option("--ignore", debug.ignored, "Do not report findings of these kinds")
+      ->type_name("KIND,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.positionals_at_end();
 }
 
 void add_grade(CLI::App& app, PuzzlerArguments& arguments) {
@@ -272,6 +296,8 @@ PuzzlerArguments parse_puzzler(Argv argv) {
           arguments.project);
   add_check(*app.add_subcommand("check", "Look for the smallest case that an engine gets wrong"),
             arguments);
+  add_debug(*app.add_subcommand("debug", "Run any OpenCL program, and name its mistakes"),
+            arguments);
   add_bench(*app.add_subcommand("bench", "Time engines over a range of sizes"), arguments);
   add_show(*app.add_subcommand("show", "Print or draw an input or output file"), arguments.show);
   add_grade(*app.add_subcommand("grade", "Build, run, check and score a class's submissions"),
@@ -280,7 +306,7 @@ PuzzlerArguments parse_puzzler(Argv argv) {
 
   std::vector<std::string> commands;
   for (CLI::App* command : app.get_subcommands({})) {
-    add_plugins(*command, arguments.options);
+    if (command->get_name() != "debug") add_plugins(*command, arguments.options);
     commands.push_back(command->get_name());
   }
   add_grade_task(*app.add_subcommand("grade-task"), arguments.grade);
@@ -288,7 +314,19 @@ PuzzlerArguments parse_puzzler(Argv argv) {
       std::find(commands.begin(), commands.end(), argv[1]) == commands.end()) {
     fail(ErrorKind::usage, "unknown command {}; {}", quote(argv[1]), suggest(argv[1], commands));
   }
-  parse(app, argv);
+  // What follows -- is another program's. CLI11 would find commands and lists in it.
+  const auto dashes = std::find(argv.begin(), argv.end(), std::string_view("--"));
+  const std::vector<std::string> theirs(std::min(dashes + 1, argv.end()), argv.end());
+  const bool runs_one = argv.size() > 1 && argv[1] == std::string_view("debug") && !theirs.empty();
+  std::string placeholder = "PROGRAM";
+  std::vector<char*> ours(argv.begin(), runs_one ? dashes : argv.end());
+  if (runs_one) ours.push_back(placeholder.data());
+  parse(app, ours);
+  if (runs_one) {
+    arguments.debug.words.back() = "--";  // It is the program's own, if the program came before it.
+    if (arguments.debug.words.size() == 1) arguments.debug.words.clear();
+    arguments.debug.words.insert(arguments.debug.words.end(), theirs.begin(), theirs.end());
+  }
   if (app.get_subcommands().empty()) {
     arguments.usage = app.help();
   } else {

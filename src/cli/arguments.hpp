@@ -79,6 +79,13 @@ struct CheckArguments {
   std::string first_seed = "1";
 };
 
+struct DebugArguments {
+  std::vector<std::string> words;
+  bool log = false;
+  std::optional<std::string> report;
+  std::vector<std::string> ignored;
+};
+
 struct ShowArguments {
   std::vector<std::string> files;
   bool json = false;
@@ -104,6 +111,7 @@ struct PuzzlerArguments : CommonArguments {
   BenchArguments bench;
   NewArguments project;
   CheckArguments check;
+  DebugArguments debug;
   ShowArguments show;
   GradeArguments grade;
 };

@@ -63,7 +63,7 @@ void fail_row(const Json& report, Json& row, const Error& error) {
 
 Json describe(const Profile& profile) {
   Json parts = Json::array();
-  for (const ocl::Activity& activity : profile.devices.activities) {
+  for (const layer::Activity& activity : profile.devices.activities) {
     parts.push_back({{"kind", activity.kind},
                      {"name", activity.name},
                      {"count", activity.count},

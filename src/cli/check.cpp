@@ -53,10 +53,13 @@ class Checker {
       most = parse_integer(*flag, "--max-size", least, max_scale);
 
     std::optional<Outcome> smallest;
-    for (const Mode& mode : modes(engine["uses_opencl"])) {
+    std::vector<Mode> all = modes(engine["uses_opencl"]);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const Mode mode = all[i];
       log_line(LogLevel::info, "checking {}: {}", plain(engine["name"]), mode.name);
       const Outcome outcome = search(mode, awkward_sizes(least, std::min(most, mode.max_size)));
       results().write(fmt::format("{:<13} {}\n", mode.name, summary(outcome)));
+      if (i == 0 && outcome.progress.used_opencl) all = modes(true);  // It calls OpenCL itself.
       if (!outcome.failure) continue;
       smallest = outcome;
       most = outcome.progress.scale;  // A later mode that fails here too may say more about why.
@@ -113,14 +116,15 @@ class Checker {
           apply(mode.options);
           if (!detail::log_wants(LogLevel::verbose)) set_log_level(LogLevel::fatal);
           run_trials(find_engine(arguments_.check.engine), trials, [&](const TrialProgress& at) {
-            post(to_text(
-                {at.scale, at.seed, at.passed, at.largest_passed, repeat_flags(mode.options)}));
+            post(to_text({at.scale, at.seed, at.passed, at.largest_passed,
+                          repeat_flags(mode.options), at.used_opencl}));
           });
         },
         timeout_, Limit::each_post);
     if (run.interrupt != 0 || run.post.empty()) rethrow(run);
     const Json at = Json::parse(run.post);
-    Outcome outcome{{at[0], at[1], at[2], at[3]}, run.failure};
+    Outcome outcome{{at[0], at[1], at[2], at[3], at[5] == true || (run.failure && run.used_opencl)},
+                    run.failure};
     const bool hung = run.failure && run.failure->kind() == ErrorKind::timeout;
     outcome.repeat = fmt::format("{}run_puzzle {} {} --seed={}{}{}", program_folder(),
                                  shell_word(arguments_.check.engine), plain(at[0]), plain(at[1]),

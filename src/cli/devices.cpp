@@ -7,14 +7,13 @@
 #include "cli/program.hpp"
 #include "host/machine.hpp"
 #include "runtime/device/selection.hpp"
-#include "runtime/memory/allocation.hpp"
 
 namespace puzzler::cli {
 namespace {
 
 std::string describe(const ocl::Hardware& hardware, bool selected) {
   const DeviceInfo& info = hardware.info;
-  const ocl::LaunchLimits& launch = hardware.launch;
+  const check::LaunchLimits& launch = hardware.limits.launch;
   const auto has = [&](std::string_view extension) {
     return info.extensions.find(extension) != std::string::npos ? "yes" : "no";
   };
@@ -32,10 +31,10 @@ std::string describe(const ocl::Hardware& hardware, bool selected) {
   line("largest buffer", format_size(info.max_buffer_bytes));
   line("local memory", format_size(info.local_bytes));
   line("constant memory", fmt::format("{}, in up to {} arguments", format_size(info.constant_bytes),
-                                      hardware.max_constant_arguments));
+                                      hardware.limits.max_constant_arguments));
   line("work-group",
-       fmt::format("{} items, within {}; a kernel may allow fewer", hardware.max_group_size,
-                   ocl::to_string(hardware.max_group_sides, 3)));
+       fmt::format("{} items, within {}; a kernel may allow fewer", hardware.limits.max_group_size,
+                   ocl::to_string(hardware.limits.max_group_sides, 3)));
   line("one launch",
        fmt::format("{} groups, {} items a side{}", ocl::to_string(launch.groups_per_side, 3),
                    launch.items_per_side,

@@ -4,9 +4,9 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "base/trace.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
+#include "run/stage.hpp"
 
 namespace puzzler::cli {
 namespace {

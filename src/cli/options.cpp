@@ -13,6 +13,7 @@
 #include "host/machine.hpp"
 #include "host/settings.hpp"
 #include "model/document.hpp"
+#include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
 
 namespace puzzler::cli {
@@ -65,8 +66,8 @@ void apply(const Options& options) {
         parse_integer(options.threads, "PUZZLER_THREADS (--threads)", 1, max_threads));
   }
   ocl::parse_device_choice(chosen.device);
-  configure(std::move(chosen));
-  if (!options.trace.empty()) start_trace(options.trace);
+  if (!options.trace.empty()) join_trace(options.trace, create_trace(options.trace));
+  ocl::use_settings(chosen);
   for (const std::string& plugin : options.plugins) load_plugin(plugin);
 }
 

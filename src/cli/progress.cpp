@@ -5,9 +5,9 @@
 #include <cmath>
 #include <cstdio>
 
-#include "base/flight_recorder.hpp"
 #include "base/numbers.hpp"
 #include "host/log.hpp"
+#include "layer/record.hpp"
 
 namespace puzzler::cli {
 namespace {
@@ -22,8 +22,9 @@ class ProgressLine {
       if (shown_ > started_) clear_progress();
     } else if (now - shown_ >= 0.25 && fraction > 0 && detail::log_wants(LogLevel::info)) {
       shown_ = now;
-      fmt::print(stderr, "\r{}: {:.0f}%, about {:.0f} s left\x1b[K", recorded_activity(),
-                 std::floor(fraction * 100), (now - started_) * (1 - fraction) / fraction);
+      fmt::print(stderr, "\r{}: {:.0f}%, about {:.0f} s left\x1b[K",
+                 layer::flight_of(getpid()).activity, std::floor(fraction * 100),
+                 (now - started_) * (1 - fraction) / fraction);
     }
   }
 

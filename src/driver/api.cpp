@@ -1,7 +1,5 @@
 #include "driver/api.hpp"
 
-#include "base/flight_recorder.hpp"
-
 namespace puzzler::ocl {
 namespace {
 
@@ -21,7 +19,12 @@ std::string_view bare_name(cl_int status) {
     PUZZLER_STATUS(CL_OUT_OF_HOST_MEMORY);
     PUZZLER_STATUS(CL_PROFILING_INFO_NOT_AVAILABLE);
     PUZZLER_STATUS(CL_MEM_COPY_OVERLAP);
+    PUZZLER_STATUS(CL_IMAGE_FORMAT_MISMATCH);
+    PUZZLER_STATUS(CL_IMAGE_FORMAT_NOT_SUPPORTED);
     PUZZLER_STATUS(CL_BUILD_PROGRAM_FAILURE);
+    PUZZLER_STATUS(CL_COMPILE_PROGRAM_FAILURE);
+    PUZZLER_STATUS(CL_LINK_PROGRAM_FAILURE);
+    PUZZLER_STATUS(CL_DEVICE_PARTITION_FAILED);
     PUZZLER_STATUS(CL_MAP_FAILURE);
     PUZZLER_STATUS(CL_MISALIGNED_SUB_BUFFER_OFFSET);
     PUZZLER_STATUS(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
@@ -35,7 +38,13 @@ std::string_view bare_name(cl_int status) {
     PUZZLER_STATUS(CL_INVALID_COMMAND_QUEUE);
     PUZZLER_STATUS(CL_INVALID_HOST_PTR);
     PUZZLER_STATUS(CL_INVALID_MEM_OBJECT);
+    PUZZLER_STATUS(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+    PUZZLER_STATUS(CL_INVALID_IMAGE_SIZE);
+    PUZZLER_STATUS(CL_INVALID_IMAGE_DESCRIPTOR);
+    PUZZLER_STATUS(CL_INVALID_SAMPLER);
     PUZZLER_STATUS(CL_INVALID_BINARY);
+    PUZZLER_STATUS(CL_INVALID_COMPILER_OPTIONS);
+    PUZZLER_STATUS(CL_INVALID_LINKER_OPTIONS);
     PUZZLER_STATUS(CL_INVALID_BUILD_OPTIONS);
     PUZZLER_STATUS(CL_INVALID_PROGRAM);
     PUZZLER_STATUS(CL_INVALID_PROGRAM_EXECUTABLE);
@@ -65,11 +74,6 @@ std::string_view bare_name(cl_int status) {
 #undef PUZZLER_STATUS
 }
 
-bool may_be_kernel_fault(cl_int status) {
-  return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE ||
-         status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST || status == nvidia_illegal_access;
-}
-
 }  // namespace
 
 std::string status_name(cl_int status) { return fmt::format("{} ({})", bare_name(status), status); }
@@ -78,17 +82,15 @@ bool is_out_of_memory(cl_int status) {
   return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
 }
 
+bool may_be_kernel_fault(cl_int status) {
+  return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE ||
+         status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST || status == nvidia_illegal_access;
+}
+
 void fail_call(cl_int status, std::string_view call, std::string_view details) {
   std::string message = fmt::format("{} failed with {}", call, status_name(status));
   if (!details.empty()) message += fmt::format(": {}", details);
-  if (const std::string last = recorded_enqueues(); may_be_kernel_fault(status) && !last.empty()) {
-    message += last +
-               "\nA GPU reports a kernel's stray read or write this way, often in a later call. "
-               "Try --debug, then --debug=deep with a small size.";
-  }
-  throw Error(is_out_of_memory(status) ? ErrorKind::device_memory : ErrorKind::device, message);
+  throw CallError(status, message);
 }
-
-std::string to_string(Site site) { return fmt::format("{}:{}", site.file, site.line); }
 
 }  // namespace puzzler::ocl

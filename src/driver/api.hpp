@@ -1,15 +1,11 @@
 // The OpenCL C API, with owning handles and errors that name the status and the call.
 #pragma once
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <CL/cl_ext.h>
-
 #include <memory>
 #include <string>
 #include <string_view>
 
-#include "puzzler/buffer.hpp"
+#include "check/codes.hpp"
 #include "puzzler/error.hpp"
 
 namespace puzzler::ocl {
@@ -33,7 +29,17 @@ using EventHandle = std::unique_ptr<std::remove_pointer_t<cl_event>, Releaser<cl
 std::string status_name(cl_int status);
 bool is_out_of_memory(cl_int status);
 
-/// Throws for a failed call. `details` gives its numbers.
+/// Whether it is how some GPU reports, often in a later call, that a kernel went astray.
+bool may_be_kernel_fault(cl_int status);
+
+struct CallError : Error {
+  CallError(cl_int status, const std::string& message)
+      : Error(is_out_of_memory(status) ? ErrorKind::device_memory : ErrorKind::device, message),
+        status(status) {}
+  cl_int status;
+};
+
+/// Throws a CallError. `details` gives its numbers.
 [[noreturn]] void fail_call(cl_int status, std::string_view call, std::string_view details = {});
 
 inline void check(cl_int status, std::string_view call) {
@@ -52,12 +58,19 @@ T query(std::string_view call, Function function, Keys... keys) {
     if constexpr (std::is_same_v<T, std::string>)
       value.resize(std::string_view(value.c_str()).size());
   } else {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is asked for by its size.
     check(function(keys..., sizeof value, &value, nullptr), call);
   }
   return value;
 }
 
-/// "engine.cpp:12"
-std::string to_string(Site site);
+/// Calls one of the clCreate... functions. `args` are its arguments up to the status.
+template <class Function, class... Args>
+auto create(std::string_view call, Function function, Args... args) {
+  cl_int status = CL_SUCCESS;
+  const auto made = function(args..., &status);
+  check(status, call);
+  return made;
+}
 
 }  // namespace puzzler::ocl

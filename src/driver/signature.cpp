@@ -1,61 +1,55 @@
 #include "driver/signature.hpp"
 
-#include <algorithm>
-#include <array>
-#include <charconv>
-
 #include "base/text.hpp"
+#include "driver/type_probe.hpp"
 
 namespace puzzler::ocl {
 namespace {
 
-using detail::ValueType;
+template <class T>
+T ask_parameter(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name) {
+  return query<T>("clGetKernelArgInfo", clGetKernelArgInfo, kernel, index, name);
+}
 
-struct Builtin {
-  std::string_view name;
-  ValueType type;
-};
+check::Space space_of(cl_kernel_arg_address_qualifier qualifier) {
+  if (qualifier == CL_KERNEL_ARG_ADDRESS_GLOBAL) return check::Space::global;
+  if (qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT) return check::Space::constant;
+  return qualifier == CL_KERNEL_ARG_ADDRESS_LOCAL ? check::Space::local : check::Space::value;
+}
 
-constexpr std::array<Builtin, 10> builtins{{
-    {"char", {ValueType::signed_integer, 1}},
-    {"short", {ValueType::signed_integer, 2}},
-    {"int", {ValueType::signed_integer, 4}},
-    {"long", {ValueType::signed_integer, 8}},
-    {"uchar", {ValueType::unsigned_integer, 1}},
-    {"ushort", {ValueType::unsigned_integer, 2}},
-    {"uint", {ValueType::unsigned_integer, 4}},
-    {"ulong", {ValueType::unsigned_integer, 8}},
-    {"float", {ValueType::real, 4}},
-    {"double", {ValueType::real, 8}},
-}};
+check::Parameter read_parameter(cl_kernel kernel, cl_uint index) {
+  check::Parameter parameter(
+      ask_parameter<std::string>(kernel, index, CL_KERNEL_ARG_NAME),
+      ask_parameter<std::string>(kernel, index, CL_KERNEL_ARG_TYPE_NAME),
+      space_of(ask_parameter<cl_uint>(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER)));
+  parameter.is_const = (ask_parameter<cl_bitfield>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) &
+                        CL_KERNEL_ARG_TYPE_CONST) != 0;
+  return parameter;
+}
 
 }  // namespace
 
-Parameter::Parameter(std::string name, std::string type_name, cl_kernel_arg_address_qualifier space)
-    : name(std::move(name)), type_name(std::move(type_name)), space(space) {
-  const std::string_view pointee = split(this->type_name, '*').front();
-  const std::size_t letters = pointee.find_last_not_of("0123456789") + 1;
-  for (const Builtin& builtin : builtins) {
-    if (builtin.name != pointee.substr(0, letters)) continue;
-    scalar = builtin.type;
-    std::from_chars(pointee.data() + letters, pointee.data() + pointee.size(), lanes);
-    if (lanes == 3) lanes = 4;  // Its size in memory.
+Signatures read_signatures(cl_program program, cl_device_id device, const std::string& options) {
+  Signatures signatures;
+  for (const std::string& name : kernel_names(program)) {
+    const KernelHandle kernel = create_kernel(program, name);
+    const auto count =
+        query<cl_uint>("clGetKernelInfo", clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
+    std::vector<check::Parameter>& parameters = signatures[name];
+    for (cl_uint i = 0; i < count; ++i) parameters.push_back(read_parameter(kernel.get(), i));
   }
+  resolve_types(signatures, program, device, options);
+  return signatures;
 }
 
-std::string Parameter::declaration() const {
-  std::string_view prefix;
-  if (space == CL_KERNEL_ARG_ADDRESS_GLOBAL) prefix = "global ";
-  if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT) prefix = "constant ";
-  if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) prefix = "local ";
-  return fmt::format("{}{} {}", prefix, type_name, name);
-}
-
-std::string type_name(ValueType type) {
-  for (const Builtin& builtin : builtins) {
-    if (builtin.type == type) return std::string(builtin.name);
+std::vector<std::string> kernel_names(cl_program program) {
+  const auto list =
+      query<std::string>("clGetProgramInfo", clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+  std::vector<std::string> names;
+  for (const std::string_view name : split(list, ';')) {
+    if (!name.empty()) names.emplace_back(name);
   }
-  return fmt::format("{}-byte struct", type.bytes);
+  return names;
 }
 
 KernelHandle create_kernel(cl_program program, const std::string& name) {
@@ -65,26 +59,17 @@ KernelHandle create_kernel(cl_program program, const std::string& name) {
   return kernel;
 }
 
-Signatures read_signatures(cl_program program) {
-  const auto names =
-      query<std::string>("clGetProgramInfo", clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
-  Signatures signatures;
-  for (const std::string_view name : split(names, ';')) {
-    if (name.empty()) continue;
-    const KernelHandle kernel = create_kernel(program, std::string(name));
-    const auto count =
-        query<cl_uint>("clGetKernelInfo", clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
-    std::vector<Parameter>& parameters = signatures[std::string(name)];
-    for (cl_uint i = 0; i < count; ++i) {
-      constexpr std::string_view call = "clGetKernelArgInfo";
-      parameters.emplace_back(
-          query<std::string>(call, clGetKernelArgInfo, kernel.get(), i, CL_KERNEL_ARG_NAME),
-          query<std::string>(call, clGetKernelArgInfo, kernel.get(), i, CL_KERNEL_ARG_TYPE_NAME),
-          query<cl_kernel_arg_address_qualifier>(call, clGetKernelArgInfo, kernel.get(), i,
-                                                 CL_KERNEL_ARG_ADDRESS_QUALIFIER));
-    }
-  }
-  return signatures;
+ProgramHandle create_program(cl_context context, const std::string& source) {
+  const char* start = source.c_str();
+  return ProgramHandle(
+      create("clCreateProgramWithSource", clCreateProgramWithSource, context, 1, &start, nullptr));
 }
+
+std::string build_log(cl_program program, cl_device_id device) {
+  return std::string(trim(query<std::string>("clGetProgramBuildInfo", clGetProgramBuildInfo,
+                                             program, device, CL_PROGRAM_BUILD_LOG)));
+}
+
+bool has_warnings(std::string_view log) { return log.find("warning: ") != std::string_view::npos; }
 
 }  // namespace puzzler::ocl

@@ -1,37 +1,29 @@
-// The parameters of a kernel, as the compiler reports them.
+// The parameters of a program's kernels, as the device's own compiler sees them.
 #pragma once
 
 #include <map>
 #include <string>
 #include <vector>
 
+#include "check/records.hpp"
 #include "driver/api.hpp"
 
 namespace puzzler::ocl {
 
-struct Parameter {
-  Parameter(std::string name, std::string type_name, cl_kernel_arg_address_qualifier space);
-
-  std::string name;
-  std::string type_name;  ///< "uint4*".
-  cl_kernel_arg_address_qualifier space;
-  /// The built-in scalar type that it is, points to or is a vector of; else kind `other`.
-  detail::ValueType scalar{detail::ValueType::other, 0};
-  std::size_t lanes = 1;
-
-  /// "global uint* totals"
-  [[nodiscard]] std::string declaration() const;
-};
-
 /// By kernel name.
-using Signatures = std::map<std::string, std::vector<Parameter>>;
+using Signatures = std::map<std::string, std::vector<check::Parameter>>;
 
-/// The program must have been built from source, with -cl-kernel-arg-info.
-Signatures read_signatures(cl_program program);
+/// Drivers promise these only for a program built from source, with -cl-kernel-arg-info. A typedef
+/// or struct among them costs a second build, with the same `options`; see driver/type_probe.hpp.
+Signatures read_signatures(cl_program program, cl_device_id device, const std::string& options);
 
+std::vector<std::string> kernel_names(cl_program program);
 KernelHandle create_kernel(cl_program program, const std::string& name);
 
-/// "uint", or "12-byte struct".
-std::string type_name(detail::ValueType type);
+/// Not yet built.
+ProgramHandle create_program(cl_context context, const std::string& source);
+std::string build_log(cl_program program, cl_device_id device);
+/// Whether the log has a warning about the source. Drivers also put remarks of their own there.
+bool has_warnings(std::string_view log);
 
 }  // namespace puzzler::ocl

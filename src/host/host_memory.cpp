@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/heap_blocks.hpp"
 #include "base/text.hpp"
 #include "host/machine.hpp"
 #include "host/settings.hpp"
@@ -130,6 +131,7 @@ void* detail::allocate_host(std::size_t bytes) {
   void* const block =
       bytes < smallest_pooled ? operator new(bytes, alignment) : pool().take(block_size(bytes));
   if (settings().debug != DebugMode::off) std::memset(block, poison_byte, bytes);
+  note_allocation(block, bytes);
   return block;
 }
 
@@ -137,6 +139,7 @@ void detail::release_host(void* block, std::size_t bytes) noexcept {
   if (bytes < smallest_pooled) {
     operator delete(block, alignment);
   } else {
+    note_release(block);
     pool().give(block, block_size(bytes));
   }
 }

@@ -63,9 +63,9 @@ Measurement measure(Solver& solver, Verifier& verifier, int warmups, int repeats
 }
 
 Profile profile(Solver& solver, Verifier& verifier) {
-  ocl::start_breakdown();
+  layer::start_breakdown();
   Solution solution = solver.solve();
-  Profile profile{solution.seconds, ocl::take_breakdown()};
+  Profile profile{solution.seconds, layer::take_breakdown()};
   verifier.require_right(solver.placement(), solution.output, "in the breakdown's run");
   erase_answer(std::move(solution.output));
   return profile;

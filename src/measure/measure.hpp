@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "layer/breakdown.hpp"
+#include "layer/watch/breakdown.hpp"
 #include "run/solve.hpp"
 #include "run/verify.hpp"
 
@@ -24,7 +24,7 @@ Measurement measure(Solver& solver, Verifier& verifier, int warmups, int repeats
 
 struct Profile {
   double seconds;
-  ocl::Breakdown devices;
+  layer::Breakdown devices;
 };
 
 /// One more checked solve, with each OpenCL command timed. That slows it a little.

@@ -70,13 +70,16 @@ std::string_view EngineEntry::puzzle_name() const {
 
 std::string EngineEntry::folder() const { return std::filesystem::path(plugin).parent_path(); }
 
-void detail::add_engine(EngineParts parts) {
+void detail::add_engine(EngineParts parts) { add_engine(std::move(parts), {}); }
+
+void detail::add_engine(EngineParts parts, PreparedParts prepared) {
   const std::size_t dot = parts.name.find('.');
   if (dot == std::string::npos || dot == 0 || dot + 1 == parts.name.size()) {
     registry().fault = fmt::format("the engine {} must be named PUZZLE.VARIANT", quote(parts.name));
     return;
   }
-  insert(registry().engines, EngineEntry{std::move(parts), registry().loading});
+  insert(registry().engines,
+         EngineEntry{std::move(parts), std::move(prepared), registry().loading});
 }
 
 void detail::add_puzzle(Definition<std::any, std::any> definition, BodyType input,

@@ -19,14 +19,14 @@ struct PuzzleEntry : Definition<std::any, std::any> {
   [[nodiscard]] bool has_serial() const { return year > 2016; }
 };
 
-struct EngineEntry : detail::EngineParts {
+struct EngineEntry : detail::EngineParts, detail::PreparedParts {
   /// The absolute path of the plugin that holds it; "" if it is built in.
   std::string plugin{};
 
   /// Where its kernel file is; "" if it is built in.
   [[nodiscard]] std::string folder() const;
   [[nodiscard]] std::string_view puzzle_name() const;
-  [[nodiscard]] bool uses_opencl() const { return on_device || on_devices; }
+  [[nodiscard]] bool uses_opencl() const { return on_device || on_devices || on_prepared; }
 };
 
 /// Both in alphabetical order.

@@ -17,7 +17,7 @@ double host_seconds(const Forecast& forecast) {
 }
 
 Placement on_devices(const EngineEntry& engine, std::vector<ocl::Hardware> hardware) {
-  if (engine.on_device) hardware.resize(1);
+  if (!engine.on_devices) hardware.resize(1);
   return {&engine, std::move(hardware)};
 }
 

@@ -1,25 +1,31 @@
 #include "run/solve.hpp"
 
-#include "base/trace.hpp"
+#include <unistd.h>
+
 #include "host/machine.hpp"
 #include "host/settings.hpp"
-#include "layer/findings.hpp"
-#include "layer/poison.hpp"
+#include "layer/layer.hpp"
+#include "model/field_arrays.hpp"
 #include "puzzler/log.hpp"
+#include "run/stage.hpp"
 #include "runtime/device/runtime.hpp"
 
 namespace puzzler {
 
-Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup) : input_(input) {
+Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup, Answer answer)
+    : input_(input) {
   Stage stage("setting up " + engine.name);
   placement_ = place(engine, input, startup);
   try {
+    layer::begin_run();
     open_devices();
+    layer::throw_any_finding();
   } catch (const Error& error) {
     if (!placement_.is_guess || error.kind() == ErrorKind::build) throw;
     turn_to_host(error);
   }
   setup_seconds_ = stage.end();
+  if (answer == Answer::checked && !placement_.engine->plugin.empty()) copy_ = input;
 }
 
 void Solver::open_devices() {
@@ -30,6 +36,12 @@ void Solver::open_devices() {
   for (const ocl::Hardware& hardware : placement_.hardware) {
     devices_.push_back(ocl::open_device(hardware, source));
   }
+  if (!engine.set_up) return;
+  state_ = ocl::engine_state(engine.name, placement_.hardware.front(), [&] {
+    std::shared_ptr<void> state = engine.set_up(devices_.front());
+    devices_.front().finish();
+    return state;
+  });
 }
 
 void Solver::turn_to_host(const Error& reason) {
@@ -38,40 +50,69 @@ void Solver::turn_to_host(const Error& reason) {
   devices_.clear();
 }
 
+void Solver::restore_copy() {
+  if (!copy_) return;
+  const auto same = [](const FieldArray& a, const FieldArray& b) {
+    return std::ranges::equal(a.bytes(), b.bytes());
+  };
+  if (std::ranges::equal(arrays_of(copy_->fields()), arrays_of(input_.fields()), same)) return;
+  log_line(LogLevel::error, "{} changed its input; its answer is checked against the original",
+           placement_.engine->name);
+  copy_ = input_;
+}
+
 Solution Solver::run_engine() {
   const EngineEntry& engine = *placement_.engine;
+  const std::any& input = copy_ ? copy_->body : input_.body;
+  const std::uint64_t commands = layer::commands_seen();
   Devices devices(devices_);
   ocl::forget_paces();
   Solution solution{output_for(input_, {}), 0};
   with_threads([&] {
     Stage stage("solving with " + engine.name);
     std::any& body = solution.output.body;
-    if (engine.on_host) body = engine.on_host(input_.body);
-    if (engine.on_device) body = engine.on_device(input_.body, devices_.front());
-    if (engine.on_devices) body = engine.on_devices(input_.body, devices);
+    if (engine.on_host) body = engine.on_host(input);
+    if (engine.on_device) body = engine.on_device(input, devices_.front());
+    if (engine.on_devices) body = engine.on_devices(input, devices);
+    if (engine.on_prepared) body = engine.on_prepared(input, devices_.front(), state_);
+    layer::end_run();
     if (engine.uses_opencl()) ocl::finish_devices();
     solution.seconds = stage.end();
   });
+  solution.used_opencl = engine.uses_opencl() || layer::commands_seen() > commands;
+  restore_copy();
   return solution;
 }
 
 Solution Solver::run_and_debug() {
-  ocl::take_finding();
-  ocl::begin_poisoned_run();
-  Solution solution = run_engine();
-  while (ocl::begin_confirming_run()) {
-    log_line(LogLevel::info,
-             "some downloaded data looks unwritten: running again with other poison");
-    run_engine();
+  layer::begin_run();
+  try {
+    Solution solution = run_engine();
+    layer::throw_any_finding();
+    while (layer::begin_confirming_run()) {
+      log_line(LogLevel::info,
+               "some downloaded data looks unwritten: running again with other poison");
+      run_engine();
+      layer::throw_any_finding();
+    }
+    return solution;
+  } catch (...) {
+    layer::throw_any_finding();  // It is likely to be the cause.
+    throw;
   }
-  if (const auto finding = ocl::take_finding()) throw Error(ErrorKind::debug, *finding);
-  return solution;
 }
 
 Solution Solver::solve() {
   try {
     return settings().debug == DebugMode::off ? run_engine() : run_and_debug();
   } catch (const Error& error) {
+    const auto* const call = dynamic_cast<const ocl::CallError*>(&error);
+    if (call != nullptr && ocl::may_be_kernel_fault(call->status)) {
+      fail(error.kind(),
+           "{}{}\nA GPU reports a kernel's stray read or write this way, often in a later call. "
+           "Try --debug, then --debug=deep with a small size.",
+           error.what(), layer::flight_of(getpid()).enqueues);
+    }
     if (!placement_.is_guess || error.kind() != ErrorKind::device_memory) throw;
     turn_to_host(error);
   }

@@ -1,7 +1,7 @@
 // Running an engine on an input, with set-up timed apart from the solve.
 #pragma once
 
-#include <functional>
+#include <optional>
 
 #include "puzzler/opencl.hpp"
 #include "run/placement.hpp"
@@ -11,13 +11,20 @@ namespace puzzler {
 struct Solution {
   Document output;
   double seconds;
+  /// Through our API or by calling it directly.
+  bool used_opencl = false;
 };
+
+/// A plugin's engine could change its input, and so what its answer is checked against. It gets a
+/// copy unless nothing here will check the answer.
+enum class Answer { checked, unchecked };
 
 /// An engine that is ready to solve one input, any number of times.
 class Solver {
  public:
   /// Opens the devices and builds the kernels. `input` must outlive the Solver.
-  Solver(const EngineEntry& engine, const Document& input, Startup startup = Startup::counted);
+  Solver(const EngineEntry& engine, const Document& input, Startup startup = Startup::counted,
+         Answer answer = Answer::checked);
 
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] double setup_seconds() const { return setup_seconds_; }
@@ -30,10 +37,13 @@ class Solver {
   void open_devices();
   Solution run_engine();
   Solution run_and_debug();
+  void restore_copy();
   void turn_to_host(const Error& reason);
 
   const Document& input_;
+  std::optional<Document> copy_;
   Placement placement_{};
+  void* state_ = nullptr;
   std::vector<Device> devices_;
   double setup_seconds_ = 0;
 };

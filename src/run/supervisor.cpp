@@ -8,15 +8,12 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <iostream>
 
 #include "base/errors.hpp"
 #include "base/file.hpp"
-#include "base/flight_recorder.hpp"
 #include "base/numbers.hpp"
-#include "base/text.hpp"
-#include "host/machine.hpp"
+#include "run/endings.hpp"
 
 namespace puzzler {
 namespace {
@@ -63,44 +60,6 @@ class Channel {
 
  private:
   File file_ = File::in_memory("the supervisor's channel");
-};
-
-bool under_debugger() {
-  const std::string tracer = "/proc/" + proc_value("/proc/self/status", "TracerPid") + "/status";
-  const std::string name = proc_value(tracer.c_str(), "Name");
-  return name.find("gdb") != std::string::npos || name.find("lldb") != std::string::npos;
-}
-
-/// Holds back the signals that the parent waits for, except any it was started to ignore.
-class BlockedSignals {
- public:
-  BlockedSignals() {
-    std::signal(SIGCHLD, SIG_DFL);
-    sigemptyset(&blocked_);
-    for (const int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP}) {
-      struct sigaction action {};
-      sigaction(number, nullptr, &action);
-      if (action.sa_handler != SIG_IGN) sigaddset(&blocked_, number);
-    }
-    sigprocmask(SIG_BLOCK, &blocked_, &before_);
-  }
-  BlockedSignals(const BlockedSignals&) = delete;
-  BlockedSignals& operator=(const BlockedSignals&) = delete;
-  ~BlockedSignals() { restore(); }
-
-  void restore() const { sigprocmask(SIG_SETMASK, &before_, nullptr); }
-
-  /// The next signal, or a negative number after `seconds`.
-  [[nodiscard]] int wait(double seconds) const {
-    double whole = 0;
-    const double fraction = std::modf(std::min(seconds, 3600.0), &whole);
-    const timespec time{static_cast<time_t>(whole), static_cast<long>(fraction * 1e9)};
-    return sigtimedwait(&blocked_, nullptr, &time);
-  }
-
- private:
-  sigset_t blocked_{};
-  sigset_t before_{};
 };
 
 [[noreturn]] void be_child(pid_t parent, const BlockedSignals& signals, Channel& channel,
@@ -162,22 +121,15 @@ int end_process_group(pid_t child) {
   return status;
 }
 
-Error crash_error(int status, const std::string& doing, const std::string& enqueues) {
+Error crash_error(int status, const layer::Flight& flight) {
   if (!WIFSIGNALED(status)) {
     return {ErrorKind::crash, fmt::format("the process exited with status {} while {}{}",
-                                          WEXITSTATUS(status), doing, enqueues)};
+                                          WEXITSTATUS(status), flight.activity, flight.enqueues)};
   }
-  const int signal = WTERMSIG(status);
-  std::string_view advice = "`gdb --args` before the command stops at the crash.";
-  if (!enqueues.empty()) {
-    advice =
-        "If a kernel strayed outside a buffer, --debug or, with a small size, --debug=deep names "
-        "it. "
-        "For a fault in host code, put `gdb --args` before the command.";
-  }
-  if (signal == SIGKILL) advice = "The system does this when it runs out of memory.";
-  return {ErrorKind::crash, fmt::format("crashed with signal {} ({}) while {}{}\n{}", signal,
-                                        strsignal(signal), doing, enqueues, advice)};
+  return {ErrorKind::crash,
+          crash_message(WTERMSIG(status), flight,
+                        "If a kernel strayed outside a buffer, --debug or, with a small size, "
+                        "--debug=deep names it.")};
 }
 
 }  // namespace
@@ -185,14 +137,14 @@ Error crash_error(int status, const std::string& doing, const std::string& enque
 Supervised supervise(const Work& work, std::optional<double> timeout_seconds, Limit limit) {
   Supervised result;
   Channel channel;
-  reset_flight_recorder();
+  layer::open_record();
   if (under_debugger()) {
     channel.run(work);
     channel.receive(result);
     return result;
   }
 
-  const BlockedSignals signals;
+  const BlockedSignals signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP};
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::fflush(nullptr);
   const pid_t parent = getpid();
@@ -205,21 +157,18 @@ Supervised supervise(const Work& work, std::optional<double> timeout_seconds, Li
   const int cause = limit == Limit::whole ? wait_for_child(child, signals, now_seconds() + seconds)
                                           : wait_while_posting(child, signals, channel, seconds);
   const int status = end_process_group(child);
+  const layer::Flight flight = layer::flight_of(child);
+  result.used_opencl = !flight.enqueues.empty();
   if (channel.receive(result) && cause <= 0) return result;
 
-  const std::string doing = recorded_activity();
-  const std::string enqueues = recorded_enqueues();
   if (cause == ended) {
-    result.failure = crash_error(status, doing, enqueues);
+    result.failure = crash_error(status, flight);
   } else if (cause == out_of_time) {
-    result.failure.emplace(
-        ErrorKind::timeout,
-        fmt::format("the time limit of {} ran out while {}{}",
-                    format_seconds(timeout_seconds.value_or(0)), doing, enqueues));
+    result.failure.emplace(ErrorKind::timeout, timeout_message(seconds, flight));
   } else {
     result.interrupt = cause;
     result.failure.emplace(ErrorKind::interrupted,
-                           fmt::format("interrupted while {}{}", doing, enqueues));
+                           fmt::format("interrupted while {}{}", flight.activity, flight.enqueues));
   }
   return result;
 }

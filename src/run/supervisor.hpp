@@ -17,6 +17,8 @@ struct Supervised {
   std::optional<Error> failure{};
   /// The signal by which the user stopped it, or 0.
   int interrupt = 0;
+  /// Whether it queued any OpenCL command.
+  bool used_opencl = false;
 };
 
 using Post = std::function<void(const std::string&)>;

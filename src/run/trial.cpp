@@ -19,20 +19,20 @@ std::uint64_t prime_from(std::uint64_t n) {
   return n;
 }
 
-/// Returns whether there was an answer to get right.
-bool try_case(const EngineEntry& engine, const Document& input) {
+/// It counts only if there was an answer to get right.
+void try_case(const EngineEntry& engine, const Document& input, TrialProgress& progress) {
   try {
     // Memory is recycled, and could hold the last case's answer.
     scrub_host_pool();
     ocl::scrub_device_pools();
     Solver solver(engine, input);
     const Solution solution = solver.solve();
+    progress.used_opencl = progress.used_opencl || solution.used_opencl;
     Verifier(input, Verify::automatic, verify_budget_seconds, true)
         .require_right(solver.placement(), solution.output, "from " + engine.name);
-    return true;
+    ++progress.passed;
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::input || answer_to(input)) throw;
-    return false;
   }
 }
 
@@ -67,7 +67,7 @@ void run_trials(const EngineEntry& engine, const Trials& trials,
       progress.seed = trials.first_seed + k;
       note(progress);
       const double start = now_seconds();
-      if (try_case(engine, generate_input(puzzle, scale, progress.seed))) ++progress.passed;
+      try_case(engine, generate_input(puzzle, scale, progress.seed), progress);
       quickest = std::min(quickest, now_seconds() - start);
     }
     progress.largest_passed = scale;

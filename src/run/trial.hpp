@@ -30,6 +30,7 @@ struct TrialProgress {
   std::uint32_t seed = 0;
   std::uint32_t passed = 0;
   std::uint32_t largest_passed = 0;  ///< With every seed.
+  bool used_opencl = false;
 };
 
 /// Solves and checks the cases from the smallest up, and throws at the first failure. Calls `note`

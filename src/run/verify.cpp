@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "base/trace.hpp"
 #include "host/machine.hpp"
 #include "host/settings.hpp"
 #include "model/acceptance.hpp"
 #include "puzzler/log.hpp"
 #include "run/solve.hpp"
+#include "run/stage.hpp"
 
 namespace puzzler {
 namespace {

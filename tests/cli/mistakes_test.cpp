@@ -93,6 +93,7 @@ TEST(Mistake, RowsLeftOut) {
 
 TEST(Mistake, SyntaxError) {
   expect_told("syntax_error 10", "error build", {"syntax_error.cl:4:", "expected ';'"});
+  expect_told("syntax_error 10 --debug=deep", "error build", {"syntax_error.cl:4:"});
 }
 
 TEST(Mistake, Uninitialised) {

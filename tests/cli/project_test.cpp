@@ -124,7 +124,7 @@ TEST(Completion, OffersCommandsFlagsAndNames) {
                              line))
         .out;
   };
-  EXPECT_EQ(offers("puzzler d"), "devices doctor");
+  EXPECT_EQ(offers("puzzler d"), "devices doctor debug");
   EXPECT_EQ(offers("puzzler bench --s"), "--sizes --score --seed");
   EXPECT_EQ(offers("puzzler new deco"), "decompose");
   EXPECT_EQ(offers("run_puzzle rank.o"), "rank.opencl rank.opt");

@@ -1,6 +1,6 @@
 // Debug mode's checks, one at a time. mistakes_test.cpp sees them through the programs.
-#include "host/host_memory.hpp"
-#include "layer/guards.hpp"
+#include "layer/watch/guards.hpp"
+#include "layer/watch/poison.hpp"
 #include "puzzles/random_projection/puzzle.hpp"
 #include "run/solve.hpp"
 #include "tests/support/shell.hpp"
@@ -16,6 +16,8 @@ kernel void poke_byte(global uchar* out, long index) { out[index] = 255; }
 kernel void copy(global const uint* in, global uint* out) { out[get_global_id(0)] = in[get_global_id(0)]; }
 kernel void fill(global uchar* out, uchar value) { out[get_global_id(0)] = value; }
 )";
+
+const check::Poison first_poison = layer::current_poison().second;
 
 class Debug : public testing::Test {
  protected:
@@ -88,7 +90,7 @@ TEST_F(Debug, SeesAWriteToAReadOnlyBuffer) {
 TEST_F(Debug, ReportsUnwrittenElementsAmongDataThatLooksLikePoison) {
   const auto partly = [](Device& on) {
     const auto bytes = on.allocate<std::uint8_t>("bytes", 10);
-    on.launch("fill", 7, bytes, poison_byte);
+    on.launch("fill", 7, bytes, first_poison[6]);
     static_cast<void>(bytes.download());
   };
   EXPECT_TRUE(contains_all(finding([&] { run_as_engine(partly); }),
@@ -102,7 +104,7 @@ TEST_F(Debug, RaisesNoFalseAlarmAndRunsTwiceOnlyInDoubt) {
       on.launch("fill", 7, bytes, value);
       static_cast<void>(bytes.download());
     });
-    EXPECT_EQ(runs, value == poison_byte ? 2 : 1);
+    EXPECT_EQ(runs, std::count(first_poison.begin(), first_poison.end() - 1, value) + 1);
   }
 }
 
@@ -124,11 +126,8 @@ TEST_F(Debug, ACaughtFindingStillFailsTheRun) {
 }
 
 TEST(GuardLayout, ShrinksToFitTheLargestBuffer) {
-  ocl::Hardware hardware{};
-  hardware.real_max_buffer_bytes = 1 << 20;
-  hardware.alignment_bytes = 128;
   for (const std::uint64_t spare : {0, 100, 300, 50000}) {
-    const ocl::GuardLayout layout((1 << 20) - spare, hardware);
+    const layer::GuardLayout layout((1 << 20) - spare, 1 << 20, 128);
     EXPECT_LE(layout.total(), 1 << 20);
     EXPECT_EQ(layout.front % 128, 0);
     EXPECT_EQ(layout.rear > 0, spare > 0);

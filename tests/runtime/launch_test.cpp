@@ -239,6 +239,40 @@ TEST(Launch, SeesThroughTypedefs) {
               HasSubstr("element types differ"));
 }
 
+TEST(Launch, KnowsTheSizesOfStructs) {
+  constexpr std::string_view source = R"(
+    typedef struct { float4 place; float mass; } Body;
+    kernel void one(Body body) {}
+    kernel void many(global Body* bodies) {}
+    kernel void picture(read_only image2d_t image) {})";
+  using Packed = std::array<float, 5>;
+  using Padded = std::array<float, 8>;
+  const Using scope(with_debug());
+  Device device = open(source);
+  device.launch("one", 1, Padded{});
+  device.launch("many", 1, device.allocate<Padded>("padded", 1));
+  const auto packed = device.allocate<Packed>("packed", 8);
+  EXPECT_THAT(refused([&] { device.launch("one", 1, Packed{}); }),
+              HasSubstr("it takes 32 bytes, and was given 20"));
+  EXPECT_THAT(refused([&] { device.launch("many", 1, packed); }),
+              HasSubstr("has 20 bytes and the kernel's Body has 32"));
+  EXPECT_THAT(refused([&] { device.launch("picture", 1, packed); }),
+              HasSubstr("an image, not a buffer"));
+}
+
+TEST(Launch, HasRoomForLargePrivateArrays) {
+  Device device = open(R"(kernel void hoard(global uint* out) {
+    uint own[4096];
+    for (uint i = 0; i < 4096; ++i) own[i] = out[i];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[get_global_id(0)] = own[own[get_global_id(0)]] + 1;
+  })");
+  const std::uint64_t items = std::min<std::uint64_t>(1024, device.max_group_size("hoard"));
+  const auto out = device.zeroes<std::uint32_t>("out", 4096);
+  device.launch("hoard", Range(items).in_groups_of(items), out);
+  EXPECT_EQ(out.download()[items - 1], 1);
+}
+
 TEST(Launch, WarnsOfWhatIsLegalButSuspect) {
   const auto warning = [](std::uint32_t n, std::uint32_t items, std::uint32_t count) {
     const Using scope(default_settings());

@@ -45,7 +45,7 @@ TEST(KernelFile, AnErrorGivesItsFileAndLine) {
 
 TEST(KernelFile, IncludesItsNeighboursAndKeepsTheirLineNumbers) {
   const Scratch folder;
-  folder.write("common.h", "#include \"common.h\"\r\nuint broken(void) { return first; }");
+  folder.write("common.h", "#pragma once\r\nuint broken(void) { return first; }");
   folder.write("main.cl", "#include \"common.h\"\n\n" + giving("second"));
   EXPECT_TRUE(contains_all(refusal(ErrorKind::build,
                                    [&] {
@@ -56,9 +56,53 @@ TEST(KernelFile, IncludesItsNeighboursAndKeepsTheirLineNumbers) {
                            {"/common.h:2:", "/main.cl:3:"}));
 }
 
+TEST(KernelFile, MeansWhatACompilerSays) {
+  const Scratch folder;
+  fs::create_directory(folder.path("sub"));
+  folder.write("sub/once.h", "#pragma once\n#include \"near.h\"\nuint one(void) { return NEAR; }");
+  folder.write("sub/near.h", "#define NEAR 1");
+  folder.write("broken.h", "nonsense");
+  Settings chosen = default_settings();
+  chosen.kernel_folder = folder.path();
+  const Using scope(chosen);
+  const std::string twice = "#include \"sub/once.h\"\n#include \"sub/once.h\"\n";
+  EXPECT_EQ(run_kernel(twice + "/*\n#include \"broken.h\"\n*/\n" + giving("one()")), 1);
+  for (const std::uint32_t value : {2, 3}) {
+    folder.write("sub/near.h", fmt::format("#define NEAR {}", value));
+    EXPECT_EQ(run_kernel(twice + giving("one()")), value);
+    EXPECT_EQ(run_kernel("#define FILE \"sub/once.h\"\n#include FILE\n" + giving("one()")), value);
+  }
+  EXPECT_EQ(run_kernel("kernel void k(LaunchRange range, global uint* out) {\n#if "
+                       "0\nget_global_id(0);\n#endif\nout[0] = 4; }"),
+            4);
+}
+
+TEST(KernelFile, NeedsNoClangButThenWarnsOfWhatItCannotTell) {
+  const Scratch folder;
+  folder.write("simple.cl", read_bytes("examples/simple.cl") +
+                                "size_t unused(void) { return get_global_id(0); }");
+  const std::string run = built("bin/run_puzzle") +
+                          " random_projection.simple 300 --limits launch_items=64 --plugin "
+                          "\"$EXAMPLES\" --kernel-dir " +
+                          folder[""] + " 2>&1";
+  EXPECT_THAT(shell(run).out, testing::AllOf(HasSubstr("correct"), Not(HasSubstr("warning"))));
+  // PoCL needs the linker.
+  EXPECT_TRUE(succeeds(fmt::format("ln -s $(which ld) {0}; PATH={0} {1}", folder[""], run),
+                       {"With Clang installed", "correct"}));
+}
+
+TEST(KernelFile, NamesAKernelThatHasABuiltInsName) {
+  Settings chosen = default_settings();
+  chosen.device = "cpu";
+  const Using scope(chosen);
+  EXPECT_THAT(
+      refusal(ErrorKind::launch, [] { open("kernel void step(int a) {}").launch("step", 1, 1); }),
+      HasSubstr("the name of a built-in function"));
+}
+
 TEST(KernelFile, TakesCompilerOptions) {
   for (const std::uint32_t value : {3, 4}) {
-    ocl::KernelSource source = ocl::make_kernel_source("test.cl", giving("V"));
+    ocl::KernelSource source = ocl::make_kernel_source({"test.cl", giving("V")});
     source.options = fmt::format("-D V={}", value);
     Device device = ocl::open_device(ocl::select_hardware().front(), source);
     const auto out = device.allocate<std::uint32_t>("out", 1);
@@ -113,6 +157,11 @@ TEST_F(Cache, ServesOnlyTheSameSourceAndKeepsItsSignature) {
   EXPECT_THAT(log_of_running("1", 1), HasSubstr("from the program cache"));
   EXPECT_THAT(refusal(ErrorKind::launch, [] { open(giving("1")).launch("k", 1); }),
               HasSubstr("(global uint* out)"));
+}
+
+TEST_F(Cache, KeepsTheCompilersWarnings) {
+  for (const char* how : {"from source", "from the program cache"})
+    EXPECT_TRUE(contains_all(log_of_running("1; out == 0", 1), {how, ", 2, warning: test.cl:1:"}));
 }
 
 TEST_F(Cache, IsKeyedByOptionsDeviceAndDriver) {

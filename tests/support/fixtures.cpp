@@ -5,8 +5,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "host/log.hpp"
-#include "layer/findings.hpp"
-#include "layer/poison.hpp"
+#include "layer/layer.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
 
@@ -38,20 +37,20 @@ Settings with_debug() {
 
 Using::Using(const Settings& settings) {
   ocl::close_devices();
-  ocl::take_finding();
-  ocl::begin_poisoned_run();
-  configure(settings);
+  ocl::use_settings(settings);
+  layer::begin_run();
 }
 
 Using::~Using() {
   ocl::close_devices();
-  configure(default_settings());
+  ocl::use_settings(default_settings());
 }
 
 std::vector<Device> open_all(std::string_view source) {
   std::vector<Device> devices;
   for (const ocl::Hardware& hardware : ocl::select_hardware()) {
-    devices.push_back(ocl::open_device(hardware, ocl::make_kernel_source("test.cl", source)));
+    devices.push_back(
+        ocl::open_device(hardware, ocl::make_kernel_source({"test.cl", std::string(source)})));
   }
   return devices;
 }

@@ -1,11 +1,11 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "base/trace.hpp"
 #include "cli/program.hpp"
 #include "model/acceptance.hpp"
 #include "puzzler/log.hpp"
 #include "run/solve.hpp"
+#include "run/stage.hpp"
 
 namespace puzzler::cli {
 namespace {
@@ -36,7 +36,7 @@ void execute(const ExecuteArguments& arguments) {
 
   // Scripts time a solve from these two lines, and the course counts set-up as part of it.
   log_line(LogLevel::info, "solving {} with {}", input.puzzle->name, engine->name);
-  Solver solver(*engine, input);
+  Solver solver(*engine, input, Startup::counted, Answer::unchecked);
   const Solution solution = solver.solve();
   log_line(LogLevel::info, "solved by {} on {} in {}, after {} of set-up",
            solver.placement().engine->name, solver.placement().device(),

@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "base/trace.hpp"
 #include "cli/listings.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
 #include "host/settings.hpp"
 #include "puzzler/log.hpp"
+#include "run/stage.hpp"
 
 namespace puzzler::cli {
 namespace {
@@ -40,7 +40,7 @@ class Run {
     post();
     if (verification.rejection) {
       fail(ErrorKind::mismatch, "wrong answer for seed {}: {}{}", plain(report_["seed"]),
-           *verification.rejection, advice());
+           *verification.rejection, advice(solution));
     }
   }
 
@@ -71,10 +71,9 @@ class Run {
     post();
     log_line(LogLevel::info, "solving with {} on {}", plain(report_["solved_by"]),
              plain(report_["device"]));
-    if (settings().debug != DebugMode::off && !solver.placement().engine->uses_opencl()) {
-      log_line(LogLevel::info, "this engine uses no OpenCL, so debug mode has nothing to check");
-    }
     Solution solution = solver.solve();
+    if (settings().debug != DebugMode::off && !solution.used_opencl)
+      log_line(LogLevel::info, "this engine uses no OpenCL, so debug mode has nothing to check");
     placement_ = solver.placement();
     note_solver(report_, solver);
     report_["solve_seconds"] = solution.seconds;
@@ -82,8 +81,8 @@ class Run {
     return solution;
   }
 
-  [[nodiscard]] std::string_view advice() const {
-    if (!placement_.engine->uses_opencl() || settings().debug == DebugMode::deep) return "";
+  static std::string_view advice(const Solution& solution) {
+    if (!solution.used_opencl || settings().debug == DebugMode::deep) return "";
     if (settings().debug == DebugMode::off)
       return "\n--debug looks for overruns and unwritten results.";
     return "\n--debug=deep, with a small size, looks for stray reads, races and uninitialised "

@@ -64,7 +64,7 @@ void serve(const EngineEntry& engine) {
     rewind_written(in);
     const Document input = read_unvalidated(in, Role::input);
     out.seek(0);
-    write_document(out, Solver(engine, input, Startup::ignored).solve().output);
+    write_document(out, Solver(engine, input, Startup::ignored, Answer::unchecked).solve().output);
     const std::uint64_t bytes = rewind_written(out);
     send_header(Frame::output, bytes);
     copy_bytes(out, results(), bytes);

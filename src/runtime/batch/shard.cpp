@@ -2,7 +2,7 @@
 #include <future>
 
 #include "base/trace.hpp"
-#include "host/settings.hpp"
+#include "layer/layer.hpp"
 #include "puzzler/opencl.hpp"
 #include "runtime/batch/shard_plan.hpp"
 
@@ -18,7 +18,7 @@ std::optional<Part> Shard::next() {
 
 void Devices::shard(std::uint64_t items, const std::function<void(Device&, Shard&)>& work) {
   // Debug mode may run an engine twice, and compares the two runs' downloads.
-  ocl::ShardPlan plan(items, devices_.size(), settings().debug != DebugMode::off);
+  ocl::ShardPlan plan(items, devices_.size(), layer::checking());
   const auto run = [&](std::size_t index) {
     try {
       const double start = now_seconds();

@@ -1,7 +1,6 @@
 // Passes a job through a device in batches.
 #include "base/text.hpp"
 #include "base/trace.hpp"
-#include "host/settings.hpp"
 #include "runtime/memory/transfer.hpp"
 #include "runtime/program/program.hpp"
 
@@ -159,7 +158,7 @@ class Stream {
 
 void Device::stream_job(Name name, const detail::StreamJob& job) {
   ocl::Stream stream(program_->context(), name, job);
-  if (settings().debug == DebugMode::off) {
+  if (!layer::checking()) {
     stream.run_overlapped();
   } else {
     stream.run_stepwise();

@@ -34,7 +34,8 @@ Context::~Context() { finish_quietly(); }
 
 Program& Context::program(const KernelSource& source) {
   const std::lock_guard lock(mutex);
-  const std::string key = fmt::format("{}\n{}\n{}", source.path, source.options, source.text);
+  const std::string key =
+      fmt::format("{}\n{}\n{}", source.path, source.options, source.fingerprint);
   if (!programs_.contains(key)) programs_.emplace(key, std::make_unique<Program>(*this, source));
   return *programs_.at(key);
 }
@@ -67,6 +68,7 @@ void Context::finish_quietly() noexcept {
 
 void Context::scrub() {
   const std::lock_guard lock(mutex);
+  const layer::Unwatched unwatched;
   for (const auto& [bytes, memory] : pool.idle()) {
     check(clEnqueueFillBuffer(queue.handle(), memory.get(), &poison_byte, 1, 0, bytes, 0, nullptr,
                               nullptr),

@@ -1,61 +1,75 @@
 #include "runtime/device/hardware.hpp"
 
+#include <pthread.h>
+#include <sys/resource.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "driver/limits.hpp"
 #include "host/settings.hpp"
-#include "layer/oclgrind.hpp"
+#include "layer/layer.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::ocl {
 namespace {
 
-template <class T>
-T ask(cl_device_id device, cl_device_info name) {
-  return query<T>("clGetDeviceInfo", clGetDeviceInfo, device, name);
-}
+/// A CPU driver starts its threads as it is first asked for devices, and keeps a whole group's
+/// private arrays on one thread's stack. The usual 8 MiB is less than a GPU allows.
+class DeepStacks {
+ public:
+  DeepStacks() {
+    pthread_getattr_default_np(&attributes_);
+    pthread_attr_getstacksize(&attributes_, &usual_bytes_);
+    // Untouched stack costs nothing, except against these limits.
+    if (is_unlimited(RLIMIT_AS) && is_unlimited(RLIMIT_DATA))
+      set(std::max(usual_bytes_, std::size_t{128} << 20));
+  }
+  DeepStacks(const DeepStacks&) = delete;
+  DeepStacks& operator=(const DeepStacks&) = delete;
+  ~DeepStacks() {
+    set(usual_bytes_);
+    pthread_attr_destroy(&attributes_);
+  }
+
+ private:
+  static bool is_unlimited(int resource) {
+    rlimit limit{};
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+  }
+
+  void set(std::size_t bytes) {
+    pthread_attr_setstacksize(&attributes_, bytes);
+    pthread_setattr_default_np(&attributes_);
+  }
+
+  pthread_attr_t attributes_{};
+  std::size_t usual_bytes_ = 0;
+};
 
 std::string ask_text(cl_device_id device, cl_device_info name) {
   return std::string(trim(ask<std::string>(device, name)));
 }
 
-// OpenCL has no query for these. GPUs count groups in 31, 16 and 16 bits, and PoCL dies at 2^32
-// groups. Ids stay within 32 bits on every device, since most kernels keep them in a uint.
-LaunchLimits launch_limits(bool is_cpu, const Limits& limits) {
-  constexpr std::uint64_t wide = 0x7fffffff;
-  const std::uint64_t narrow =
-      std::min<std::uint64_t>(is_cpu ? wide : 0xffff, limits.launch_groups);
-  return {.items_per_side = 0xffffffff,
-          .groups_per_side = {std::min(wide, limits.launch_groups), narrow, narrow},
-          .groups = wide,
-          .items = limits.launch_items};
-}
-
-Hardware describe(cl_platform_id platform, cl_device_id id) {
-  const Limits& limits = settings().limits;
+Hardware describe(cl_device_id id) {
   const auto type = ask<cl_device_type>(id, CL_DEVICE_TYPE);
-  const auto capped = [id](cl_device_info name, std::uint64_t limit) {
-    return std::min<std::uint64_t>(ask<cl_ulong>(id, name), limit);
-  };
-
   Hardware hardware{};
   hardware.id = id;
+  hardware.limits = limits_of(id).within(settings().limits);
   hardware.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;  // Oclgrind claims every type.
-  hardware.info = {
-      .name = ask_text(id, CL_DEVICE_NAME),
-      .vendor = ask_text(id, CL_DEVICE_VENDOR),
-      .extensions = ask_text(id, CL_DEVICE_EXTENSIONS),
-      .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !hardware.is_cpu,
-      .compute_units = std::max(1U, ask<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS)),
-      .global_bytes = capped(CL_DEVICE_GLOBAL_MEM_SIZE, limits.global_mem),
-      .max_buffer_bytes =
-          capped(CL_DEVICE_MAX_MEM_ALLOC_SIZE, std::min(limits.max_alloc, limits.global_mem)),
-      .local_bytes = capped(CL_DEVICE_LOCAL_MEM_SIZE, limits.local_mem),
-      .constant_bytes = capped(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, limits.constant_mem),
-      .nvidia_sm = 0};
-  hardware.platform =
-      query<std::string>("clGetPlatformInfo", clGetPlatformInfo, platform, CL_PLATFORM_NAME);
-  hardware.is_pocl = hardware.platform == "Portable Computing Language";
+  hardware.info = {.name = hardware.limits.label,
+                   .vendor = ask_text(id, CL_DEVICE_VENDOR),
+                   .extensions = ask_text(id, CL_DEVICE_EXTENSIONS),
+                   .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !hardware.is_cpu,
+                   .compute_units = std::max(1U, ask<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS)),
+                   .global_bytes = hardware.limits.global_bytes,
+                   .max_buffer_bytes = hardware.limits.max_buffer_bytes,
+                   .local_bytes = hardware.limits.local_bytes,
+                   .constant_bytes = hardware.limits.constant_bytes,
+                   .nvidia_sm = 0};
+  hardware.platform = platform_name(id);
+  hardware.is_pocl = hardware.platform == pocl_name;
+  hardware.is_oclgrind = hardware.platform == oclgrind_name;
   hardware.driver = ask_text(id, CL_DRIVER_VERSION);
   hardware.language = ask_text(id, CL_DEVICE_OPENCL_C_VERSION);
   if (hardware.info.extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
@@ -64,17 +78,6 @@ Hardware describe(cl_platform_id platform, cl_device_id id) {
   }
   hardware.clock_mhz = ask<cl_uint>(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
   hardware.address_bits = ask<cl_uint>(id, CL_DEVICE_ADDRESS_BITS);
-  hardware.max_constant_arguments = ask<cl_uint>(id, CL_DEVICE_MAX_CONSTANT_ARGS);
-  hardware.alignment_bytes = std::max(1U, ask<cl_uint>(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
-  hardware.real_max_buffer_bytes = ask<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-  hardware.max_group_size =
-      std::min<std::uint64_t>({ask<std::size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                               limits.work_group, limits.launch_items});
-  const auto sides = ask<std::vector<std::size_t>>(id, CL_DEVICE_MAX_WORK_ITEM_SIZES);
-  for (std::size_t d = 0; d < 3; ++d) {
-    hardware.max_group_sides[d] = std::min<std::uint64_t>(sides.at(d), hardware.max_group_size);
-  }
-  hardware.launch = launch_limits(hardware.is_cpu, limits);
   return hardware;
 }
 
@@ -114,15 +117,17 @@ std::string_view Hardware::type() const {
 }
 
 std::vector<Hardware> find_hardware() {
-  if (settings().debug == DebugMode::deep) use_oclgrind();
+  const DeepStacks stacks;
+  const layer::Unwatched unwatched;  // It explains its own failures.
   std::vector<Hardware> found;
   const std::vector<cl_platform_id> platforms = find_platforms();
   for (std::size_t p = 0; p < platforms.size(); ++p) {
     const std::vector<cl_device_id> devices = find_devices(platforms[p]);
     for (std::size_t d = 0; d < devices.size(); ++d) {
-      found.push_back(describe(platforms[p], devices[d]));
+      found.push_back(describe(devices[d]));
       found.back().platform_index = p;
       found.back().device_index = d;
+      found.back().limits.label = found.back().label();
     }
   }
   return found;

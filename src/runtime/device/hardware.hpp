@@ -4,13 +4,20 @@
 #include <string>
 #include <vector>
 
+#include "check/records.hpp"
 #include "driver/api.hpp"
 #include "puzzler/opencl.hpp"
-#include "runtime/launch/split_plan.hpp"
 
 namespace puzzler::ocl {
 
-/// Limits are as lowered by PUZZLER_LIMITS, unless named real.
+using check::Sides;
+using check::to_string;
+using check::type_name;
+using check::volume;
+
+inline std::string to_string(Site site) { return check::Place{site.file, site.line}.text(); }
+
+/// Limits are as lowered by PUZZLER_LIMITS.
 struct Hardware {
   cl_device_id id;
   std::size_t platform_index;
@@ -21,15 +28,11 @@ struct Hardware {
   std::string language;
   bool is_cpu;
   bool is_pocl;
+  bool is_oclgrind;
 
   std::uint32_t clock_mhz;
   std::uint32_t address_bits;
-  std::uint64_t max_constant_arguments;
-  std::uint64_t alignment_bytes;
-  std::uint64_t real_max_buffer_bytes;
-  std::uint64_t max_group_size;
-  Sides max_group_sides;
-  LaunchLimits launch;
+  check::Device limits;
 
   /// "1:0", as PUZZLER_DEVICE spells it.
   [[nodiscard]] std::string index() const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/trace.hpp"
+#include "layer/watch/oclgrind.hpp"
 #include "runtime/device/context.hpp"
 #include "runtime/program/program.hpp"
 
@@ -15,7 +17,33 @@ std::map<cl_device_id, std::shared_ptr<Context>>& contexts() {
   return *open;
 }
 
+auto& engine_states() {
+  static auto* const kept =
+      new std::map<std::pair<std::string, cl_device_id>, std::shared_ptr<void>>;
+  return *kept;
+}
+
+void print_for_the_layer(LogLevel level, std::string_view text) { log_line(level, "{}", text); }
+
 }  // namespace
+
+void use_settings(const Settings& chosen) {
+  configure(chosen);
+  const bool debugging = chosen.debug != DebugMode::off;
+  layer::configure({.checks = debugging,
+                    .log = debugging,
+                    .times = chosen.profile || tracing(),
+                    .limits = chosen.limits,
+                    .print = print_for_the_layer});
+  if (chosen.debug == DebugMode::deep) layer::use_oclgrind();
+}
+
+void* engine_state(const std::string& engine, const Hardware& hardware,
+                   const std::function<std::shared_ptr<void>()>& set_up) {
+  std::shared_ptr<void>& state = engine_states()[{engine, hardware.id}];
+  if (!state) state = set_up();
+  return state.get();
+}
 
 Device open_device(const Hardware& hardware, const KernelSource& source) {
   if (!contexts().contains(hardware.id)) {
@@ -64,7 +92,10 @@ void scrub_device_pools() {
   for (const auto& [id, context] : contexts()) context->scrub();
 }
 
-void close_devices() { contexts().clear(); }
+void close_devices() {
+  engine_states().clear();
+  contexts().clear();
+}
 
 }  // namespace ocl
 
@@ -77,12 +108,17 @@ std::uint64_t Device::free_bytes() const {
 }
 
 std::uint64_t Device::max_group_size(Name kernel) const {
-  return std::min(program_->kernel(kernel).max_group_size,
-                  program_->context().hardware.max_group_sides[0]);
+  return std::min(program_->kernel(kernel).limits.max_group_size,
+                  program_->context().hardware.limits.max_group_sides[0]);
 }
 
 std::uint64_t Device::group_multiple(Name kernel) const {
   return std::min(program_->kernel(kernel).group_multiple, max_group_size(kernel));
+}
+
+Native Device::native() const {
+  const ocl::Context& context = program_->context();
+  return {context.handle.get(), context.hardware.id, context.queue.handle(), program_->handle()};
 }
 
 void Device::finish() { program_->context().finish(); }

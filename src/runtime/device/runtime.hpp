@@ -1,16 +1,25 @@
 // The devices that this process has open. They open on first use, and stay open.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
-#include <vector>
 
+#include "host/settings.hpp"
 #include "runtime/device/hardware.hpp"
 #include "runtime/program/kernel_source.hpp"
 
 namespace puzzler::ocl {
 
+/// Puts the settings into effect, in the layer too. No device may be open.
+void use_settings(const Settings& chosen);
+
 /// Opens the device and builds `source` for it, as far as either is still to do.
 Device open_device(const Hardware& hardware, const KernelSource& source);
+
+/// What an engine's set-up step returned for this device. It runs only the first time.
+void* engine_state(const std::string& engine, const Hardware& hardware,
+                   const std::function<std::shared_ptr<void>()>& set_up);
 
 bool any_gpu_open();
 bool several_pocl_devices_open();

@@ -5,12 +5,15 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "check/launch.hpp"
 #include "runtime/launch/wrapped_sizes.hpp"
 #include "runtime/memory/allocation.hpp"
 
 namespace puzzler::ocl {
 namespace {
 
+using check::Parameter;
+using check::Space;
 using detail::Argument;
 using detail::ValueType;
 using Wide = __int128;
@@ -36,27 +39,18 @@ Wide integer_value(const Argument& argument) {
 }
 
 std::string value_text(const Argument& argument) {
-  if (argument.kind == Argument::buffer) {
-    return fmt::format("'{}' ({} {})", argument.memory->name, argument.memory->count(),
-                       type_name(argument.type));
-  }
+  if (argument.kind == Argument::buffer) return argument.memory->record().brief();
   if (argument.kind == Argument::local) {
     return fmt::format("Local<{}>({})", type_name(argument.type), argument.local_count);
   }
-  if (is_integer(argument.type)) return fmt::format("{}", integer_value(argument));
-  if (argument.type == detail::value_type<float>()) {
-    return fmt::format("{}", *static_cast<const float*>(argument.value));
-  }
-  if (argument.type == detail::value_type<double>()) {
-    return fmt::format("{}", *static_cast<const double*>(argument.value));
-  }
-  return "{...}";
+  return check::value_text(argument.type,
+                           {static_cast<const std::byte*>(argument.value), argument.type.bytes});
 }
 
 /// Whether host elements of `type` are what the parameter is, or points to.
 bool same_layout(ValueType type, const Parameter& parameter) {
-  if (parameter.scalar.kind == ValueType::other) return true;  // A struct or typedef: unknown.
-  if (type.kind == ValueType::other) return type.bytes == parameter.scalar.bytes * parameter.lanes;
+  if (parameter.scalar.kind == ValueType::other) return true;  // A struct: see check_struct.
+  if (type.kind == ValueType::other) return type.bytes == parameter.bytes;
   return type == parameter.scalar;
 }
 
@@ -68,9 +62,9 @@ class Binder {
     const std::vector<Parameter>& parameters = launch_.kernel.parameters;
     if (launch_.arguments.size() != parameters.size()) wrong_count();
     for (index_ = 0; index_ < parameters.size(); ++index_) {
-      if (parameter().space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+      if (parameter().space == Space::value) {
         bind_value();
-      } else if (parameter().space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
+      } else if (parameter().space == Space::local) {
         bind_local();
       } else {
         bind_buffer();
@@ -85,14 +79,10 @@ class Binder {
   [[nodiscard]] const Argument& argument() const { return launch_.arguments[index_]; }
 
   [[noreturn]] void wrong_count() const {
-    std::vector<std::string> declarations;
-    declarations.reserve(launch_.kernel.parameters.size());
-    for (const Parameter& each : launch_.kernel.parameters)
-      declarations.push_back(each.declaration());
-    launch_.refuse("it takes {} arguments but was given {}. Its parameters{} are ({})",
-                   declarations.size(), launch_.arguments.size(),
+    launch_.refuse("it takes {} arguments but was given {}. Its parameters{} are {}",
+                   launch_.kernel.parameters.size(), launch_.arguments.size(),
                    launch_.kernel.splittable ? " after the LaunchRange" : "",
-                   join(declarations, ", "));
+                   check::list_of(launch_.kernel.parameters));
   }
 
   [[noreturn]] void mismatch(std::string_view advice) const {
@@ -103,6 +93,24 @@ class Binder {
     }
     launch_.refuse("argument {} is {}, but the parameter is `{}`; {}", index_ + 1, given,
                    parameter().declaration(), advice);
+  }
+
+  void require(const check::Verdict& fault) const {
+    if (fault) mismatch(fault->reason);
+  }
+
+  /// Memory may be given as bytes or words for the kernel to cut up, so this is seldom certain.
+  void check_struct() const {
+    const ValueType given = argument().type;
+    const std::uint64_t wanted = parameter().bytes;
+    if (given.kind != ValueType::other || wanted == 0 || wanted == given.bytes) return;
+    const std::string sizes = fmt::format(
+        "the host's struct has {} bytes and the kernel's {} has {}. OpenCL aligns each vector to "
+        "its size, and a float3 is as large as a float4.",
+        given.bytes, parameter().element(), wanted);
+    if (layer::checking() && wanted % given.bytes != 0 && given.bytes % wanted != 0)
+      mismatch(sizes);
+    launch_.warn(fmt::format("for `{}`, {}", parameter().declaration(), sizes));
   }
 
   void set(std::size_t bytes, const void* value) const {
@@ -120,7 +128,7 @@ class Binder {
     if (argument().kind != Argument::scalar) mismatch("it takes a value, not memory");
     const ValueType given = argument().type;
     const ValueType wanted = parameter().scalar;
-    if (is_integer(given) && is_integer(wanted) && parameter().lanes == 1) {
+    if (is_integer(given) && is_integer(wanted) && parameter().bytes == wanted.bytes) {
       const Wide value = integer_value(argument());
       if (value < least_value(wanted) || value >= least_value(wanted) + value_count(wanted)) {
         mismatch("the value does not fit");
@@ -129,15 +137,17 @@ class Binder {
       return set(wanted.bytes, &value);
     }
     if (!same_layout(given, parameter()) ||
-        (wanted.kind != ValueType::other && given.bytes != wanted.bytes * parameter().lanes)) {
+        (wanted.kind != ValueType::other && given.bytes != parameter().bytes)) {
       mismatch("convert it with static_cast, or change the parameter");
     }
+    require(check::wrong_size(parameter(), given.bytes));
     set(given.bytes, argument().value);
   }
 
   void bind_local() {
     if (argument().kind != Argument::local) mismatch("pass Local<T>(count)");
     if (!same_layout(argument().type, parameter())) mismatch("their element types differ");
+    check_struct();
     // OpenCL refuses an empty one.
     const std::uint64_t bytes = saturating_product(
         std::max<std::uint64_t>(argument().local_count, 1), argument().type.bytes);
@@ -147,19 +157,17 @@ class Binder {
 
   void bind_buffer() {
     if (argument().kind != Argument::buffer) mismatch("pass a Buffer, from allocate() or upload()");
+    require(check::wrong_object(parameter(), false));
     const Allocation& buffer = *argument().memory;
     if (!same_layout(buffer.type, parameter())) mismatch("their element types differ");
+    check_struct();
     if (&buffer.context() != &launch_.program.context()) {
       mismatch(fmt::format("the buffer is on {} and the kernel on {}",
                            buffer.context().hardware.label(), launch_.hardware().label()));
     }
-    if (parameter().space == CL_KERNEL_ARG_ADDRESS_CONSTANT) {
+    if (parameter().space == Space::constant) {
       ++constant_arguments_;
-      if (const std::uint64_t limit = launch_.hardware().info.constant_bytes;
-          buffer.bytes() > limit) {
-        mismatch(fmt::format("its {} exceed the {} of constant memory. Use `global const`.",
-                             format_bytes(buffer.bytes()), format_bytes(limit)));
-      }
+      require(check::too_large_for_constant(buffer.bytes(), launch_.hardware().limits));
     }
 
     cl_mem memory = buffer.memory();
@@ -167,20 +175,9 @@ class Binder {
   }
 
   void check_totals() const {
-    const Hardware& hardware = launch_.hardware();
-    const std::uint64_t local_bytes = saturating_sum(local_bytes_, launch_.kernel.local_bytes);
-    if (local_bytes > hardware.info.local_bytes) {
-      launch_.refuse(
-          "each group needs {} of local memory ({} in arguments, {} declared in the kernel), but "
-          "{} has {}. Work on smaller tiles.",
-          format_bytes(local_bytes), format_size(local_bytes_),
-          format_size(launch_.kernel.local_bytes), hardware.label(),
-          format_bytes(hardware.info.local_bytes));
-    }
-    if (constant_arguments_ > hardware.max_constant_arguments) {
-      launch_.refuse("it has {} constant parameters, but {} allows {}", constant_arguments_,
-                     hardware.label(), hardware.max_constant_arguments);
-    }
+    const check::Device& limits = launch_.hardware().limits;
+    launch_.require(check::too_much_local(local_bytes_, launch_.kernel.local_bytes, limits));
+    launch_.require(check::too_many_constants(constant_arguments_, limits));
   }
 
   const Launch& launch_;

@@ -1,13 +1,11 @@
 // Sends a checked launch to the device, in pieces if it is large or slow.
 #include "runtime/launch/launch.hpp"
 
-#include "host/settings.hpp"
-#include "layer/oclgrind.hpp"
-#include "layer/stray_writes.hpp"
+#include "base/numbers.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/launch/arguments.hpp"
 #include "runtime/launch/geometry.hpp"
-#include "runtime/memory/allocation.hpp"
+#include "runtime/launch/split_plan.hpp"
 
 namespace puzzler {
 namespace ocl {
@@ -55,9 +53,9 @@ void enqueue_piece(const Launch& launch, const Geometry& geometry, const Piece& 
                                   global.data(), local.data(), 0, nullptr, event);
   };
   // By reference, which saves std::function an allocation.
-  launch.program.context().queue.submit(
-      {"clEnqueueNDRangeKernel", launch.kernel.name, launch.site, std::ref(description), true},
-      std::ref(enqueue));
+  launch.program.context().queue.submit("clEnqueueNDRangeKernel",
+                                        {launch.kernel.name, launch.site, std::ref(description)},
+                                        false, std::ref(enqueue));
 }
 
 /// Nothing says how slow a kernel is but running it. So a large launch begins with enough groups to
@@ -74,9 +72,10 @@ void enqueue_paced(const Launch& launch, const Geometry& geometry) {
     return enqueue_piece(launch, geometry, {{0, 0, 0}, geometry.groups});
   }
 
+  if (!launch.kernel.doubt.empty()) launch.warn(launch.kernel.doubt);
   Queue& queue = launch.program.context().queue;
   queue.finish();
-  SplitPlan plan(geometry.groups, geometry.group, launch.hardware().launch);
+  SplitPlan plan(geometry.groups, geometry.group, launch.hardware().limits.launch);
   while (const std::optional<Piece> piece = plan.next(allowed)) {
     const double start = now_seconds();
     enqueue_piece(launch, geometry, *piece);
@@ -113,15 +112,11 @@ void Device::launch_kernel(Name kernel, const Range& range,
   const std::lock_guard lock(program_->context().mutex);
   const ocl::Launch launch{*program_, program_->kernel(kernel), kernel.site, range, arguments};
   if (!launch.kernel.fault.empty()) launch.refuse("{}", launch.kernel.fault);
+  const layer::Label label{kernel.text, kernel.site};
+  const layer::Labelled labelled(label);
   ocl::bind_arguments(launch);
   if (ocl::volume(range.items.sides) == 0) return;
-  const ocl::Geometry geometry = ocl::plan_geometry(launch);
-
-  if (settings().debug == DebugMode::off) return ocl::enqueue_all(launch, geometry);
-  const ocl::StrayWrites watch(launch);
-  ocl::enqueue_all(launch, geometry);
-  watch.check();
-  if (settings().debug == DebugMode::deep) ocl::check_oclgrind_log(launch);
+  ocl::enqueue_all(launch, ocl::plan_geometry(launch));
 }
 
 }  // namespace puzzler

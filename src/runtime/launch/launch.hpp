@@ -1,4 +1,4 @@
-// One call of Device::launch, as the checks and the debug tools see it.
+// One call of Device::launch, as the checks see it.
 #pragma once
 
 #include "puzzler/log.hpp"
@@ -20,6 +20,11 @@ struct Launch {
     if (std::exchange(kernel.warned, true)) return;
     log_line(LogLevel::error, "{}: warning about kernel '{}': {}", to_string(site), kernel.name,
              message);
+  }
+
+  /// `advice` follows the fault's reason.
+  void require(const check::Verdict& fault, std::string_view advice = {}) const {
+    if (fault) refuse("{}{}", fault->reason, advice);
   }
 
   template <class... Args>

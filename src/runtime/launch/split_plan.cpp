@@ -6,10 +6,6 @@
 
 namespace puzzler::ocl {
 
-std::uint64_t volume(const Sides& sides) {
-  return saturating_product(saturating_product(sides[0], sides[1]), sides[2]);
-}
-
 SplitPlan::SplitPlan(const Sides& groups, const Sides& group_shape, const LaunchLimits& limits)
     : max_groups_(std::min(limits.groups, limits.items / volume(group_shape))),
       pending_{Piece{{0, 0, 0}, groups}} {

@@ -1,25 +1,17 @@
 // Cuts a grid of work-groups into launches that a device accepts. Pure arithmetic.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "check/records.hpp"
+
 namespace puzzler::ocl {
 
-using Sides = std::array<std::uint64_t, 3>;
-
-/// The product of the sides, or `unlimited` if that does not fit.
-std::uint64_t volume(const Sides& sides);
-
-/// The most that one launch may hold.
-struct LaunchLimits {
-  std::uint64_t items_per_side;
-  Sides groups_per_side;
-  std::uint64_t groups;
-  std::uint64_t items;
-};
+using check::LaunchLimits;
+using check::Sides;
+using check::volume;
 
 /// A box of work-groups.
 struct Piece {

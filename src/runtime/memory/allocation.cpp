@@ -1,37 +1,12 @@
 #include "runtime/memory/allocation.hpp"
 
 #include "base/text.hpp"
-#include "host/settings.hpp"
-#include "layer/oclgrind.hpp"
-#include "layer/poison.hpp"
+#include "check/memory.hpp"
 #include "puzzler/log.hpp"
 #include "runtime/program/program.hpp"
 
 namespace puzzler {
 namespace ocl {
-namespace {
-
-std::string list_largest(const LiveBuffers& live) {
-  constexpr std::size_t shown = 10;
-  std::vector<const Allocation*> buffers(live.buffers.begin(), live.buffers.end());
-  std::sort(buffers.begin(), buffers.end(), [](const Allocation* a, const Allocation* b) {
-    return a->bytes() != b->bytes() ? a->bytes() > b->bytes() : a->name < b->name;
-  });
-  std::string list;
-  for (std::size_t i = 0; i < std::min(shown, buffers.size()); ++i) {
-    list += fmt::format("\n  {:>10}  {}", format_size(buffers[i]->bytes()), buffers[i]->describe());
-  }
-  if (buffers.size() > shown) list += fmt::format("\n  and {} more", buffers.size() - shown);
-  return list;
-}
-
-}  // namespace
-
-std::string to_string(const Sides& sides, unsigned dimensions) {
-  std::string text = std::to_string(sides[0]);
-  for (unsigned d = 1; d < dimensions; ++d) text += fmt::format(" x {}", sides.at(d));
-  return text;
-}
 
 Allocation::Allocation(Context& context, Name name, detail::ValueType type, const Extent& extent,
                        Access access)
@@ -56,7 +31,6 @@ Allocation::~Allocation() {
   const std::lock_guard lock(context_->mutex);
   context_->live.buffers.erase(place_);
   context_->live.bytes -= counted_bytes_;
-  guards_.reset();
   if (pooled_) {
     context_->pool.recycle(std::move(block_));
   } else {
@@ -65,68 +39,45 @@ Allocation::~Allocation() {
 }
 
 void Allocation::check_fits(const Extent& extent) const {
-  const DeviceInfo& info = context_->hardware.info;
+  const check::Device& limits = context_->hardware.limits;
   const LiveBuffers& live = context_->live;
-  const auto request = [&] {
-    return fmt::format("{}: buffer '{}' of {} {} needs {}", to_string(site), name,
-                       to_string(extent.sides, extent.dimensions), type_name(type),
-                       format_bytes(counted_bytes_));
-  };
-  if (counted_bytes_ > info.max_buffer_bytes) {
+  if (counted_bytes_ <= std::min(limits.max_buffer_bytes, limits.global_bytes - live.bytes)) return;
+  const std::string request = fmt::format("{}: buffer '{}' of {} {} needs {}", to_string(site),
+                                          name, to_string(extent.sides, extent.dimensions),
+                                          type_name(type), format_bytes(counted_bytes_));
+  if (const check::Verdict fault = check::buffer_too_large(request, counted_bytes_, limits)) {
     fail(ErrorKind::device_memory,
-         "{}, but one buffer on {} can hold at most {}.\nCompute the values where they are used, "
-         "or pass them through in batches with Device::stream.",
-         request(), context_->hardware.label(), format_bytes(info.max_buffer_bytes));
+         "{}.\nCompute the values where they are used, or pass them through in batches with "
+         "Device::stream.",
+         fault->reason);
   }
-  if (counted_bytes_ > info.global_bytes - live.bytes) {
-    fail(ErrorKind::device_memory,
-         "{}, but {} has only {} free of its {}. These buffers hold the rest:{}", request(),
-         context_->hardware.label(), format_bytes(info.global_bytes - live.bytes),
-         format_size(info.global_bytes), list_largest(live));
+  std::vector<check::Buffer> others;
+  for (const Allocation* other : live.buffers) {
+    others.push_back(other->record());
+    others.back().bytes = other->counted_bytes_;
   }
+  if (const check::Verdict fault = check::device_full(request, counted_bytes_, others, limits))
+    throw Error(ErrorKind::device_memory, fault->reason);
 }
 
 void Allocation::obtain_memory() {
-  MemoryPool& pool = context_->pool;
-  const bool debugging = settings().debug != DebugMode::off;
-  if (debugging) log_line(LogLevel::info, "  allocating {}: {}", describe(), format_bytes(bytes()));
+  pooled_ = !layer::checking() && count_ > 0;
+  if (pooled_) block_ = context_->pool.take(bytes(), name);
+  if (!layer::checking()) return;
 
-  if (is_oclgrind(context_->hardware)) {
-    // It checks bounds and first writes itself, but only on exact, fresh buffers.
-    const cl_mem_flags flags = access == Access::read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
-    if (count_ == 0) return;
-    block_ = pool.create(bytes(), flags, name);
-    // Never freed: it would give a later buffer this one's record of what has been written.
-    check(clRetainMemObject(memory()), "clRetainMemObject");
-    poison_unseen(context_->queue.handle(), memory(), bytes());
-  } else if (debugging) {
-    const GuardLayout layout(bytes(), context_->hardware);
-    block_ = pool.create(layout.total(), CL_MEM_READ_WRITE, name);
-    try {
-      guards_.emplace(context_->queue.handle(), block_.memory.get(), layout);
-    } catch (...) {
-      pool.destroy(std::move(block_));
-      throw;
-    }
-  } else if (count_ > 0) {
-    block_ = pool.take(bytes(), name);
-    pooled_ = true;
-  }
+  // The checks need fresh memory of the exact size. An empty buffer has guards too.
+  log_line(LogLevel::info, "  allocating {}: {}", describe(), format_bytes(bytes()));
+  if (count_ == 0 && context_->hardware.is_oclgrind) return;
+  const check::Buffer described = record();
+  const layer::Label label{.subject = name, .site = site, .buffer = &described};
+  const layer::Labelled labelled(label);
+  block_ = context_->pool.create(std::max<std::uint64_t>(bytes(), 1),
+                                 access == Access::read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
+                                 name);
 }
 
-cl_mem Allocation::memory() const { return guards_ ? guards_->interior() : block_.memory.get(); }
-
-List<std::byte> Allocation::contents() const {
-  List<std::byte> all(bytes());
-  check(clEnqueueReadBuffer(context_->queue.handle(), memory(), CL_TRUE, 0, all.size(), all.data(),
-                            0, nullptr, nullptr),
-        "clEnqueueReadBuffer");
-  return all;
-}
-
-std::string Allocation::describe() const {
-  return fmt::format("buffer '{}' ({} {}, made at {})", name, count_, type_name(type),
-                     to_string(site));
+check::Buffer Allocation::record() const {
+  return {name, bytes(), {site.file, site.line}, type_name(type), type.bytes};
 }
 
 }  // namespace ocl
@@ -137,6 +88,8 @@ void detail::refuse_negative_size(std::int64_t size) {
        "an int: give the factors as {{a, b}}, or use uint64_t.",
        size);
 }
+
+_cl_mem* detail::native_memory(const ocl::Allocation& buffer) { return buffer.memory(); }
 
 std::uint64_t detail::element_count(const ocl::Allocation& buffer) { return buffer.count(); }
 

@@ -14,6 +14,8 @@ StagingRing::~StagingRing() {
 }
 
 void StagingRing::unpin(Slot& slot) {
+  slot.transfer.reset();
+  const layer::Unwatched unwatched;
   if (!slot.host.empty()) {
     clEnqueueUnmapMemObject(queue_.handle(), slot.memory.get(), slot.host.data(), 0, nullptr,
                             nullptr);
@@ -27,6 +29,7 @@ StagingRing::Slot& StagingRing::acquire(std::size_t index, std::size_t bytes) {
   if (slot.host.size() >= bytes) return slot;
 
   unpin(slot);
+  const layer::Unwatched unwatched;  // It is host memory, and no part of the engine.
   const std::string details = fmt::format("pinning {} of host memory", format_bytes(bytes));
   cl_int status = CL_SUCCESS;
   slot.memory.reset(

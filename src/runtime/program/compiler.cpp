@@ -2,9 +2,8 @@
 
 #include "base/text.hpp"
 #include "host/settings.hpp"
-#include "layer/oclgrind.hpp"
+#include "layer/layer.hpp"
 #include "puzzler/log.hpp"
-#include "runtime/program/program_cache.hpp"
 
 namespace puzzler::ocl {
 namespace {
@@ -12,48 +11,58 @@ namespace {
 std::string options_for(const Hardware& hardware, const KernelSource& source) {
   // The optimiser would fold away reads of uninitialised variables before Oclgrind saw them.
   return fmt::format("-cl-kernel-arg-info -D PUZZLER_NVIDIA_SM={} {} {}", hardware.info.nvidia_sm,
-                     is_oclgrind(hardware) ? "-cl-opt-disable" : "", source.options);
+                     hardware.is_oclgrind ? "-cl-opt-disable" : "", source.options);
 }
 
-cl_int build(const ProgramHandle& program, const Hardware& hardware, const KernelSource& source) {
-  return clBuildProgram(program.get(), 1, &hardware.id, options_for(hardware, source).c_str(),
-                        nullptr, nullptr);
+cl_int build(const ProgramHandle& program, const Hardware& hardware, const std::string& options) {
+  return clBuildProgram(program.get(), 1, &hardware.id, options.c_str(), nullptr, nullptr);
 }
 
 std::string_view advice_on(std::string_view log) {
   if (log.find("Parsing error near '}'") != std::string_view::npos) {
     return "\nNVIDIA's compiler fails this way on a kernel without parameters: give it one.";
   }
-  if (log.find("conflicting types") != std::string_view::npos ||
-      log.find("redefinition") != std::string_view::npos) {
-    return "\npuzzler itself defines LaunchRange, in_range, item_index, item_count, group_index "
-           "and group_count.";
+  for (const char* name :
+       {"LaunchRange", "in_range", "item_index", "item_count", "group_index", "group_count"}) {
+    if (log.find(fmt::format("redefinition of '{}'", name)) != std::string_view::npos ||
+        log.find(fmt::format("conflicting types for '{}'", name)) != std::string_view::npos ||
+        (log.find("typedef redefinition") != std::string_view::npos &&
+         log.find(fmt::format("'{}'", name)) != std::string_view::npos)) {
+      return "\npuzzler itself defines LaunchRange, in_range, item_index, item_count, group_index "
+             "and group_count.";
+    }
   }
   return {};
 }
 
-ProgramHandle build_source(cl_context context, const Hardware& hardware,
-                           const KernelSource& source) {
-  const std::string text = source.with_prelude();
-  const char* start = text.c_str();
-  cl_int status = CL_SUCCESS;
-  ProgramHandle program(clCreateProgramWithSource(context, 1, &start, nullptr, &status));
-  check(status, "clCreateProgramWithSource");
+bool any_splittable(const Signatures& signatures) {
+  return std::ranges::any_of(signatures, [](const auto& kernel) {
+    return !kernel.second.empty() && kernel.second.front().type_name == "LaunchRange";
+  });
+}
 
-  status = build(program, hardware, source);
+Compiled build_source(cl_context context, const Hardware& hardware, const KernelSource& source) {
+  const SourceTree tree(source);
+  const std::string options = options_for(hardware, source);
+  Compiled compiled{create_program(context, tree.text()), {}};
+  const std::string all_options = tree.include_options() + " " + options;
+  const cl_int status = build(compiled.program, hardware, all_options);
   if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) {
     fail_call(status, "clBuildProgram",
               fmt::format("{} with the options {}", source.path, quote(source.options)));
   }
-  const std::string log =
-      source.relocate(trim(query<std::string>("clGetProgramBuildInfo", clGetProgramBuildInfo,
-                                              program.get(), hardware.id, CL_PROGRAM_BUILD_LOG)));
+  const std::string log = relocate(source, build_log(compiled.program.get(), hardware.id));
   if (status != CL_SUCCESS) {
     fail(ErrorKind::build, "{} does not compile for {}: clBuildProgram gave {}\n{}{}", source.path,
          hardware.label(), status_name(status), log, advice_on(log));
   }
-  if (!log.empty()) log_line(LogLevel::verbose, "building {}:\n{}", source.path, log);
-  return program;
+  compiled.facts.log = log;
+  if (may_have_piece_calls(source)) compiled.facts.piece_calls.reset();
+  const layer::Unwatched unwatched;
+  compiled.facts.signatures = read_signatures(compiled.program.get(), hardware.id, all_options);
+  if (!compiled.facts.piece_calls && any_splittable(compiled.facts.signatures))
+    compiled.facts.piece_calls = find_piece_calls(tree, options);
+  return compiled;
 }
 
 /// Null if the driver will not take the binary.
@@ -64,7 +73,8 @@ ProgramHandle build_binary(cl_context context, const Hardware& hardware, const K
   cl_int status = CL_SUCCESS;
   ProgramHandle program(
       clCreateProgramWithBinary(context, 1, &hardware.id, &bytes, &start, nullptr, &status));
-  if (status != CL_SUCCESS || build(program, hardware, source) != CL_SUCCESS) return nullptr;
+  if (status != CL_SUCCESS || build(program, hardware, options_for(hardware, source)) != CL_SUCCESS)
+    return nullptr;
   return program;
 }
 
@@ -84,31 +94,24 @@ std::vector<std::uint8_t> binary_of(const ProgramHandle& program) {
   return binary;
 }
 
-bool can_cache(const Hardware& hardware, const KernelSource& source) {
-  // The key does not cover a file that the compiler includes for itself, and Oclgrind needs the
-  // source to give line numbers.
-  for (const std::string_view line : split(source.text, '\n')) {
-    if (line.starts_with('#') && trim(line.substr(1)).starts_with("include")) return false;
-  }
-  return !settings().cache_folder.empty() && !is_oclgrind(hardware);
-}
-
-}  // namespace
-
-Compiled compile(cl_context context, const Hardware& hardware, const KernelSource& source) {
-  const bool cached = can_cache(hardware, source);
+Compiled load_or_build(cl_context context, const Hardware& hardware, const KernelSource& source) {
+  // Oclgrind needs the source for its line numbers.
+  const bool cached =
+      !settings().cache_folder.empty() && source.is_fingerprint_whole && !hardware.is_oclgrind;
   const std::filesystem::path entry = cache_path(
-      settings().cache_folder, hardware, source.with_prelude(), options_for(hardware, source));
+      settings().cache_folder, hardware,
+      fmt::format("{}{}\n{}\n{}", built_in_kernels().at("prelude.cl").text, source.path,
+                  source.fingerprint, may_have_piece_calls(source) ? clang_program() : ""),
+      options_for(hardware, source));
 
   if (std::optional<CachedProgram> saved = cached ? load_program(entry) : std::nullopt) {
     if (ProgramHandle program = build_binary(context, hardware, source, saved->binary)) {
       log_line(LogLevel::verbose, "loaded {} from the program cache", source.path);
-      return {std::move(program), std::move(saved->signatures)};
+      return {std::move(program), std::move(saved->facts)};
     }
   }
 
-  Compiled compiled{build_source(context, hardware, source), {}};
-  compiled.signatures = read_signatures(compiled.program.get());
+  Compiled compiled = build_source(context, hardware, source);
   log_line(LogLevel::verbose, "built {} from source", source.path);
   if (hardware.is_pocl) {
     log_line(LogLevel::info,
@@ -116,9 +119,25 @@ Compiled compile(cl_context context, const Hardware& hardware, const KernelSourc
              "than the next");
   }
   if (cached) {
-    const CachedProgram fresh{binary_of(compiled.program), compiled.signatures};
+    const CachedProgram fresh{binary_of(compiled.program), compiled.facts};
     if (!fresh.binary.empty()) store_program(entry, fresh);
   }
+  return compiled;
+}
+
+}  // namespace
+
+Compiled compile(cl_context context, const Hardware& hardware, const KernelSource& source) {
+  const layer::Label label{source.path, {}};
+  const layer::Labelled labelled(label);
+  Compiled compiled = load_or_build(context, hardware, source);
+  const std::string& log = compiled.facts.log;
+  if (!log.empty()) {
+    log_line(has_warnings(log) && !source.users_text.empty() ? LogLevel::info : LogLevel::verbose,
+             "building {}:\n{}", source.path, log);
+  }
+  layer::name_program(compiled.program.get(), compiled.facts.signatures,
+                      [source](const check::Place& place) { return quote_line(source, place); });
   return compiled;
 }
 

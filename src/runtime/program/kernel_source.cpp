@@ -1,10 +1,9 @@
 #include "runtime/program/kernel_source.hpp"
 
-#include <algorithm>
-#include <charconv>
+#include <xxhash.h>
+
 #include <filesystem>
-#include <map>
-#include <optional>
+#include <set>
 
 #include "base/file.hpp"
 #include "base/text.hpp"
@@ -14,26 +13,14 @@
 namespace puzzler::ocl {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::uint64_t max_file_bytes = std::uint64_t{16} << 20;
 
-// NVIDIA's compiler ignores #line, and calls every source this. Others are told to do the same, so
-// that one rule corrects all their logs.
-constexpr std::string_view compilers_name = "<kernel>";
-
-struct FileText {
-  std::string path;
-  std::string bytes;
-};
-
-std::map<std::string, FileText>& embedded() {
-  static std::map<std::string, FileText> by_name;
+std::map<std::string, KernelText>& embedded() {
+  static std::map<std::string, KernelText> by_name;
   return by_name;
 }
-
-const std::string& prelude() { return embedded().at("prelude.cl").bytes; }
-
-/// With the #line before it.
-std::size_t prelude_lines() { return std::count(prelude().begin(), prelude().end(), '\n') + 1; }
 
 std::vector<std::string> folders_for(const std::string& engine_folder) {
   std::vector<std::string> folders{settings().kernel_folder, engine_folder};
@@ -41,110 +28,82 @@ std::vector<std::string> folders_for(const std::string& engine_folder) {
   return folders;
 }
 
-/// For messages: relative, if the file is under the current folder.
-std::string shortest_form(const std::filesystem::path& path) {
-  const std::string relative = std::filesystem::proximate(path);
-  return relative.starts_with("..") ? path.string() : relative;
+std::optional<KernelText> read_if_there(const fs::path& path) {
+  std::error_code unreadable;
+  if (!fs::is_regular_file(path, unreadable)) return std::nullopt;
+  // For messages: relative, if the file is under the current folder.
+  const std::string relative = fs::proximate(path);
+  const std::string shown = relative.starts_with("..") ? path.string() : relative;
+  return KernelText{shown, File::open(shown).read_rest(max_file_bytes)};
 }
 
-std::optional<FileText> find_file(const std::string& name, const std::string& engine_folder) {
-  for (const std::string& folder : folders_for(engine_folder)) {
-    const std::string path = shortest_form(std::filesystem::path(folder) / name);
-    if (std::filesystem::exists(path))
-      return FileText{path, File::open(path).read_rest(max_file_bytes)};
-  }
-  if (embedded().contains(name)) return embedded().at(name);
-  return std::nullopt;
-}
-
-/// The file that a line includes, or "".
-std::string included_name(std::string_view line) {
-  const std::vector<std::string_view> parts = split(line, '"');
-  const bool includes =
-      parts.size() >= 3 && parts[0].starts_with('#') && trim(parts[0].substr(1)) == "include";
-  return includes ? std::string(parts[1]) : "";
-}
-
-void append_file(KernelSource& source, const FileText& file, const std::string& engine_folder,
-                 std::vector<std::string> includers) {
-  std::string_view rest = file.bytes;
-  if (rest.find('\0') != std::string_view::npos) {
+/// Adds a file to the fingerprint, and every file that a line of it could be including. It takes
+/// too many rather than too few: a comment or a dead #if counts, and so does each place where the
+/// compiler might find the name.
+void add_file(KernelSource& source, const KernelText& file, std::set<std::string>& seen) {
+  if (!seen.insert(file.path).second) return;
+  if (file.text.find('\0') != std::string::npos) {
     fail(ErrorKind::build, "{} contains zero bytes, as UTF-16 does: save it as UTF-8",
          quote(file.path));
   }
-  if (source.text.size() + rest.size() > max_file_bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(file.text.data(), file.text.size());
+  source.fingerprint += fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  if (!file.is_built_in) source.users_text += file.text;
+  if (source.users_text.size() > max_file_bytes) {
     fail(ErrorKind::build, "{} and its includes pass the limit of {}", quote(source.path),
          format_size(max_file_bytes));
   }
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; rest.starts_with(mark))
-    rest.remove_prefix(mark.size());
-  includers.push_back(file.path);
 
-  for (std::size_t number = 1; !rest.empty(); ++number) {
-    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-    rest.remove_prefix(line.size());
-    rest.remove_prefix(std::min<std::size_t>(rest.size(), rest.starts_with("\r\n") ? 2 : 1));
-
-    // A file that is not found is left to the compiler, since the line may be in a dead #if.
-    const std::string name = included_name(line);
-    if (const auto included = name.empty() ? std::nullopt : find_file(name, engine_folder)) {
-      if (std::find(includers.begin(), includers.end(), included->path) == includers.end()) {
-        append_file(source, *included, engine_folder, includers);
-      }
-    } else {
-      source.text.append(line).append("\n");
-      source.origins.push_back(fmt::format("{}:{}", file.path, number));
-    }
+  const std::string_view text = file.text;
+  constexpr std::string_view word = "include";
+  for (std::size_t at = text.find(word); at != text.npos; at = text.find(word, at + 1)) {
+    const std::string_view before = trim(text.substr(0, at));
+    if (!before.ends_with('#') && !before.ends_with("*/") && !before.ends_with("__has_")) continue;
+    const std::string_view rest = trim(text.substr(at + word.size()));
+    const std::string name(
+        rest.substr(0, rest.find_first_of("\">\n", 1)).substr(rest.empty() ? 0 : 1));
+    const std::optional<KernelText> found = source.find(name);
+    const std::optional<KernelText> neighbour =
+        file.is_built_in ? std::nullopt : read_if_there(fs::path(file.path).parent_path() / name);
+    if (!(rest.starts_with('"') || rest.starts_with('<')) || (!found && !neighbour))
+      source.is_fingerprint_whole = false;
+    if (found) add_file(source, *found, seen);
+    if (neighbour) add_file(source, *neighbour, seen);
   }
 }
 
 }  // namespace
 
 EmbeddedKernel::EmbeddedKernel(const char* path, const char* text) {
-  embedded()[std::filesystem::path(path).filename()] = {path, text};
+  embedded()[fs::path(path).filename()] = {path, text, true};
 }
 
-std::string KernelSource::with_prelude() const {
-  return fmt::format("#line 2 \"{}\"\n{}{}", compilers_name, prelude(), text);
-}
+const std::map<std::string, KernelText>& built_in_kernels() { return embedded(); }
 
-std::string KernelSource::origin(std::size_t line) const {
-  if (line <= prelude_lines()) return fmt::format("puzzler's prelude:{}", line - 1);
-  return origins.empty() ? path : origins[std::min(line - prelude_lines(), origins.size()) - 1];
-}
-
-std::string_view KernelSource::line_text(std::size_t line) const {
-  const std::vector<std::string_view> lines = split(text, '\n');
-  const std::size_t index = line - prelude_lines() - 1;
-  return index < lines.size() ? lines[index] : std::string_view();
-}
-
-std::string KernelSource::relocate(std::string_view log) const {
-  const std::string prefix = fmt::format("{}:", compilers_name);
-  std::string fixed;
-  for (std::size_t at = 0; (at = log.find(prefix)) != std::string_view::npos;) {
-    fixed += log.substr(0, at);
-    log.remove_prefix(at + prefix.size());
-    std::size_t line = 1;
-    log.remove_prefix(std::from_chars(log.data(), log.data() + log.size(), line).ptr - log.data());
-    fixed += origin(line);
+std::optional<KernelText> KernelSource::find(const std::string& name) const {
+  for (const std::string& folder : folders) {
+    if (std::optional<KernelText> file = read_if_there(fs::path(folder) / name)) return file;
   }
-  return fixed += log;
+  if (embedded().contains(name)) return embedded().at(name);
+  return std::nullopt;
 }
 
-KernelSource make_kernel_source(const std::string& path, std::string_view bytes,
-                                const std::string& engine_folder) {
-  KernelSource source{path};
-  append_file(source, {path, std::string(bytes)}, engine_folder, {});
+KernelSource make_kernel_source(const KernelText& file, const std::string& engine_folder) {
+  KernelSource source{file.path, file.text, folders_for(engine_folder)};
+  const fs::path own_folder = fs::absolute(file.path).parent_path();
+  if (!file.is_built_in && fs::exists(file.path)) source.folders.push_back(own_folder);
+  std::set<std::string> seen;
+  add_file(source, file, seen);
   return source;
 }
 
 KernelSource find_kernel_source(const std::string& name, const std::string& engine_folder) {
-  if (const std::optional<FileText> file = find_file(name, engine_folder)) {
-    return make_kernel_source(file->path, file->bytes, engine_folder);
-  }
+  if (name.empty()) return {};
+  const KernelSource searcher{.path = "", .folders = folders_for(engine_folder)};
+  if (const std::optional<KernelText> file = searcher.find(name))
+    return make_kernel_source(*file, engine_folder);
   std::string places;
-  for (const std::string& folder : folders_for(engine_folder))
+  for (const std::string& folder : searcher.folders)
     places += fmt::format(" in {} or", quote(folder));
   fail(ErrorKind::build, "there is no kernel file {}{} among the built-in ones", quote(name),
        places);

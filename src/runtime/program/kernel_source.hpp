@@ -1,36 +1,45 @@
-// Finding and reading kernel files.
+// Finding and reading kernel files. What they mean is left to the device's compiler.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace puzzler::ocl {
 
-struct KernelSource {
+struct KernelText {
   std::string path;  ///< As messages give it.
-  /// With its `#include "..."` files in place. Every line ends in a bare newline.
+  std::string text;
+  bool is_built_in = false;
+};
+
+struct KernelSource {
+  /// Its own. Empty for an engine that has no kernel file.
+  std::string path;
   std::string text{};
-  /// "file:line" for each line of the text.
-  std::vector<std::string> origins{};
+  /// Where its includes are looked for, before the built-in files.
+  std::vector<std::string> folders{};
   std::string options{};
 
-  /// What the compiler is given: the prelude, then the text.
-  [[nodiscard]] std::string with_prelude() const;
+  /// Changes with the text of any file that it might include.
+  std::string fingerprint{};
+  /// False if it may include a file that the fingerprint misses, such as one named by a macro.
+  bool is_fingerprint_whole = true;
+  /// The text of those of its files that are not built in.
+  std::string users_text{};
 
-  /// These take a line number as the compiler counts them.
-  [[nodiscard]] std::string origin(std::size_t line) const;
-  [[nodiscard]] std::string_view line_text(std::size_t line) const;
-
-  /// A build log, with the true file names and line numbers.
-  [[nodiscard]] std::string relocate(std::string_view log) const;
+  [[nodiscard]] std::optional<KernelText> find(const std::string& name) const;
 };
 
 /// Files are looked for in the PUZZLER_KERNEL_DIR folder, then in `engine_folder`, then among the
-/// embedded ones.
+/// built-in ones.
 KernelSource find_kernel_source(const std::string& name, const std::string& engine_folder = {});
-KernelSource make_kernel_source(const std::string& path, std::string_view bytes,
-                                const std::string& engine_folder = {});
+KernelSource make_kernel_source(const KernelText& file, const std::string& engine_folder = {});
+
+/// By their base names.
+const std::map<std::string, KernelText>& built_in_kernels();
 
 /// Registers a kernel file that is built into the program; scripts/embed.sh writes these.
 struct EmbeddedKernel {

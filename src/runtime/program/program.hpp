@@ -5,10 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "driver/signature.hpp"
 #include "runtime/device/context.hpp"
-#include "runtime/program/kernel_source.hpp"
-#include "runtime/program/source_scan.hpp"
+#include "runtime/program/program_cache.hpp"
 
 namespace puzzler::ocl {
 
@@ -25,35 +23,36 @@ struct Kernel {
   /// Its first parameter is a LaunchRange.
   bool splittable = false;
   /// Those that the caller supplies, which the LaunchRange is not.
-  std::vector<Parameter> parameters;
-  std::uint64_t max_group_size = 0;
+  std::vector<check::Parameter> parameters;
+  check::Kernel limits;
   std::uint64_t group_multiple = 1;
-  std::optional<Sides> required_group;
   /// Declared in its body.
   std::uint64_t local_bytes = 0;
   /// Why it can never be launched, or "".
   std::string fault;
+  /// Why it might be wrong to split it, or "".
+  std::string doubt;
   bool warned = false;
   Pace pace;
 };
 
 class Program {
  public:
-  Program(Context& context, KernelSource source);
+  Program(Context& context, const KernelSource& source);
 
   [[nodiscard]] Context& context() const { return context_; }
-  [[nodiscard]] const KernelSource& source() const { return source_; }
+  /// Null without a kernel file.
+  [[nodiscard]] cl_program handle() const { return handle_.get(); }
 
   Kernel& kernel(Name name);
 
   void forget_paces();
 
  private:
-  void add_kernel(const std::string& name, const std::vector<Parameter>& parameters,
-                  const SourceScan& scan);
+  void add_kernel(const std::string& name, const ProgramFacts& facts);
 
   Context& context_;
-  KernelSource source_;
+  std::string path_;
   ProgramHandle handle_;
   std::vector<Kernel> kernels_;
 };

@@ -11,7 +11,7 @@ namespace puzzler::ocl {
 namespace {
 
 // Part of the key, so entries in another format are never opened.
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 constexpr std::uint64_t max_entry_bytes = std::uint64_t{256} << 20;
 constexpr std::size_t checksum_digits = 16;
 
@@ -42,9 +42,16 @@ std::optional<CachedProgram> load_program(const std::filesystem::path& path) {
     const nlohmann::json entry = nlohmann::json::from_cbor(payload);
     CachedProgram program{entry.at("binary").get_binary(), {}};
     for (const auto& kernel : entry.at("kernels").items()) {
-      std::vector<Parameter>& parameters = program.signatures[kernel.key()];
-      for (const nlohmann::json& p : kernel.value()) parameters.emplace_back(p[0], p[1], p[2]);
+      std::vector<check::Parameter>& parameters = program.facts.signatures[kernel.key()];
+      for (const nlohmann::json& p : kernel.value()) {
+        parameters.emplace_back(p[0], p[1], p[2]).is_const = p[3];
+        parameters.back().bytes = p[4];
+      }
     }
+    program.facts.log = entry.at("log");
+    program.facts.piece_calls.reset();
+    if (entry.contains("piece_calls"))
+      program.facts.piece_calls = entry["piece_calls"].get<PieceCalls>();
     return program;
   } catch (const std::exception& error) {
     log_line(LogLevel::verbose, "no cached program: {}", error.what());
@@ -54,10 +61,13 @@ std::optional<CachedProgram> load_program(const std::filesystem::path& path) {
 
 void store_program(const std::filesystem::path& path, const CachedProgram& program) {
   nlohmann::json entry{{"binary", nlohmann::json::binary(program.binary)},
-                       {"kernels", nlohmann::json::object()}};
-  for (const auto& [name, parameters] : program.signatures) {
+                       {"kernels", nlohmann::json::object()},
+                       {"log", program.facts.log}};
+  if (program.facts.piece_calls) entry["piece_calls"] = *program.facts.piece_calls;
+  for (const auto& [name, parameters] : program.facts.signatures) {
     nlohmann::json& list = entry["kernels"][name] = nlohmann::json::array();
-    for (const Parameter& p : parameters) list.push_back({p.name, p.type_name, p.space});
+    for (const check::Parameter& p : parameters)
+      list.push_back({p.name, p.type_name, p.space, p.is_const, p.bytes});
   }
   std::string payload;
   nlohmann::json::to_cbor(entry, payload);

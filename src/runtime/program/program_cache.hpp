@@ -7,13 +7,21 @@
 
 #include "driver/signature.hpp"
 #include "runtime/device/hardware.hpp"
+#include "runtime/program/piece_calls.hpp"
 
 namespace puzzler::ocl {
 
+/// What only a build from source tells.
+struct ProgramFacts {
+  Signatures signatures{};
+  std::string log{};
+  /// Nothing if they could not be found out.
+  std::optional<PieceCalls> piece_calls = PieceCalls{};
+};
+
 struct CachedProgram {
   std::vector<std::uint8_t> binary;
-  /// Drivers promise these only for a program built from source.
-  Signatures signatures;
+  ProgramFacts facts;
 };
 
 /// Where the entry for this build belongs in `folder`.

@@ -1,0 +1,97 @@
+#include "layer/layer.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/heap_blocks.hpp"
+#include "base/trace.hpp"
+#include "layer/command.hpp"
+#include "layer/record.hpp"
+#include "layer/report.hpp"
+#include "layer/watch/poison.hpp"
+
+namespace puzzler::layer {
+namespace {
+
+pid_t watched_process = 0;
+
+void print_to_standard_error(LogLevel /*level*/, std::string_view text) {
+  std::fputs(fmt::format("{}{}\n", line_prefix, text).c_str(), stderr);
+}
+
+Config* first_config() {
+  const Orders* const given = orders();
+  if (given == nullptr) return new Config;
+  watch_heap();
+  watched_process = getpid();
+  if (!given->trace.get().empty()) {
+    attempt("the trace", [&] { join_trace(std::string(given->trace.get()), given->trace_origin); });
+  }
+  return new Config{true, given->log, tracing(), given->limits, print_to_standard_error};
+}
+
+Config& current_config() {
+  static Config* const config = first_config();  // Never destroyed, like all of the layer's state.
+  return *config;
+}
+
+/// Before main, so that the heap is watched from the program's first array.
+[[gnu::constructor]] void start() { current_config(); }
+
+/// The driver may have shut down by now, so it is not called.
+[[gnu::destructor]] void stop() {
+  if (getpid() != watched_process) return;
+  const Inside inside;
+  abandon_commands();
+  report_unwaited_transfers();
+  record_clean_exit();
+}
+
+}  // namespace
+
+const Config& config() { return current_config(); }
+
+bool tracking() {
+  const Config& now = config();
+  return now.checks || now.times || now.limits != Limits{};
+}
+
+bool checking() { return config().checks; }
+
+void configure(Config config) {
+  if (orders() != nullptr) return;
+  config.limits.host_mem = unlimited;
+  if (config.checks) watch_heap();
+  current_config() = std::move(config);
+  const Inside inside;
+  forget_objects();
+}
+
+void name_program(cl_program program, const ocl::Signatures& signatures, check::LineQuoter quote) {
+  if (!tracking()) return;
+  const Inside inside;
+  const std::shared_ptr<Program> known = record_of(program);
+  known->signatures = signatures;
+  known->quote = std::move(quote);
+}
+
+void begin_run() {
+  const Inside inside;
+  forget_findings();
+  begin_poisoned_run();
+}
+
+void end_run() {
+  if (!checking()) return;
+  const Inside inside;
+  collect_commands();
+  report_unwaited_transfers();
+}
+
+bool begin_confirming_run() {
+  const Inside inside;
+  return begin_next_poison();
+}
+
+}  // namespace puzzler::layer

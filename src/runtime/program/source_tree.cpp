@@ -1,0 +1,107 @@
+#include "runtime/program/source_tree.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <random>
+#include <regex>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+
+namespace puzzler::ocl {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path make_folder() {
+  std::string pattern = fs::temp_directory_path() / "puzzler-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr)
+    fail_with_errno("cannot make the folder " + quote(pattern));
+  return pattern;
+}
+
+std::string own_name(const KernelSource& source) { return fs::path(source.path).filename(); }
+
+/// Its groups are the subfolder and the name within it.
+const std::regex& name_in_tree() {
+  static const std::regex pattern(R"((?:/proc/self/fd/\d+/)(all|\d+)/([^:\n]+))");
+  return pattern;
+}
+
+KernelText locate(const KernelSource& source, const std::smatch& name) {
+  if (name[1] == "all" && name[2] == own_name(source)) return {source.path, source.text};
+  return source.find(name[2]).value_or(KernelText{name[2], ""});
+}
+
+}  // namespace
+
+SourceTree::SourceTree(const KernelSource& source)
+    : source_(source),
+      folder_(make_folder()),
+      opened_(open(folder_.c_str(), O_PATH | O_CLOEXEC), folder_) {
+  const fs::path all = folder_ / "all";
+  fs::create_directory(all);
+  File::create(all / own_name(source)).write(source.text);
+  std::error_code taken;
+  for (std::size_t i = 0; i < source.folders.size(); ++i) {
+    const fs::path folder = fs::absolute(source.folders[i]);
+    fs::create_directory_symlink(folder, folder_ / std::to_string(i));
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, taken))
+      fs::create_symlink(entry.path(), all / entry.path().filename(), taken);
+  }
+  for (const auto& [name, file] : built_in_kernels()) {
+    if (!fs::exists(fs::symlink_status(all / name))) File::create(all / name).write(file.text);
+  }
+}
+
+SourceTree::~SourceTree() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+std::string SourceTree::root() const {
+  return fmt::format("/proc/self/fd/{}", opened_.descriptor());
+}
+
+std::string SourceTree::text() const {
+  // NVIDIA's own cache goes by this text alone, and would not see an included file change.
+  const std::string mark =
+      source_.is_fingerprint_whole ? source_.fingerprint : std::to_string(std::random_device()());
+  return fmt::format("{}#include \"{}/all/{}\"\n// {}\n", built_in_kernels().at("prelude.cl").text,
+                     root(), own_name(source_), mark);
+}
+
+std::string SourceTree::include_options() const {
+  std::string options = fmt::format("-I {}/all", root());
+  for (std::size_t i = 0; i < source_.folders.size(); ++i)
+    options += fmt::format(" -I {}/{}", root(), i);
+  return options;
+}
+
+std::string relocate(const KernelSource& source, std::string_view log) {
+  std::string fixed;
+  for (std::string_view rest = log; !rest.empty();) {
+    std::string line(rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1));
+    rest.remove_prefix(line.size());
+    std::smatch name;
+    if (line.starts_with("In file included from") && !std::regex_search(line, name_in_tree()))
+      continue;
+    for (; std::regex_search(line, name, name_in_tree()); line = name.suffix())
+      fixed += name.prefix().str() + locate(source, name).path;
+    fixed += line;
+  }
+  return fixed;
+}
+
+std::string quote_line(const KernelSource& source, const check::Place& place) {
+  std::smatch name;
+  if (!std::regex_search(place.file, name, name_in_tree()))
+    return fmt::format("puzzler's prelude:{}", place.line);
+  const KernelText file = locate(source, name);
+  const std::vector<std::string_view> lines = split(file.text, '\n');
+  const auto index = static_cast<std::size_t>(place.line - 1);
+  return fmt::format("{}:{}: {}", file.path, place.line, index < lines.size() ? lines[index] : "");
+}
+
+}  // namespace puzzler::ocl
