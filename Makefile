@@ -270,7 +270,7 @@ build/fuzz/%.cpp.o: %.cpp
 	$(FUZZ_CXX) -std=c++20 -ffp-contract=off $(INCLUDES) -Isrc -MMD -MP -c $< -o $@
 
 build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
-    base/flight_recorder base/json base/trace host/host_memory host/machine host/settings \
+    base/heap_blocks base/json base/limits base/trace host/host_memory host/machine host/settings \
     grade/config grade/roster runtime/device/selection))
 build/fuzz/files: $(call fuzz_objects,$(addprefix src/model/,document field_arrays wire_reader wire_writer))
 build/fuzz/files build/fuzz/settings: build/fuzz/%: $(call fuzz_objects,tests/fuzz/% tests/fuzz/target \

@@ -53,10 +53,25 @@ plot \$times using 5:0:ytic(1) pt 1 lw 2 lc rgb '#000000' title 'floor', \
 END
 }
 
+# What `puzzler debug` adds to a launch. Each argument is "ITEMS TURNS".
+layer_costs() {
+  local platform job alone watched
+  platform=$(bin/puzzler devices | awk -F: '/\[selected\]/ { print $1; exit }')
+  printf '%s\n' '| Kernel | Items | Alone | Watched | Ratio |' '| --- | --: | --: | --: | --: |'
+  for job; do
+    alone=$(build/bench/launches "$platform" "${job% *}" "${job#* }")
+    watched=$(bin/puzzler debug -- build/bench/launches "$platform" "${job% *}" "${job#* }")
+    paste <(echo "$alone") <(echo "$watched") | awk -v items="${job% *}" \
+      '{ printf "| %s | %s | %.1f ms | %.1f ms | %.2f× |\n", $1, items, 1e3 * $2, 1e3 * $4, $4 / $2 }'
+  done
+}
+
 measure() {
   case $1 in
     survey) build/bench/survey/run ;;
     peers | cpu-peers) build/bench/peers/run ;;
+    layer) layer_costs "1048576 200000" "268435456 600" ;;
+    cpu-layer) layer_costs "16384 2000" "4194304 8" ;;
     direct) bench random_projection.direct --sizes 20000 --repeats 3 --verify engine ;;
     scores) bench --score decompose integral ising rank --cap 30 ;;
     *) "build/bench/${1#cpu-}" ;;
@@ -65,9 +80,9 @@ measure() {
 
 parts=("$@")
 if ((${#parts[@]} == 0)); then
-  parts=(cpu-speedups cpu-peers cpu-placement)
+  parts=(cpu-speedups cpu-peers cpu-placement cpu-layer)
   if bin/run_puzzle julia.opencl 10 0 --device gpu &>/dev/null; then
-    parts=(survey plot peers direct mining placement unusual runtime scale scores)
+    parts=(survey plot peers direct mining placement unusual runtime layer scale scores)
   fi
 fi
 

@@ -36,10 +36,13 @@ expect '^Inst puzzler ' apt-get install --simulate --reinstall ./puzzler.deb
 expect 'libtbb12.*ocl-icd-libopencl1.*libtbb-dev' dpkg-deb --field puzzler.deb Depends
 dpkg-deb --extract puzzler.deb unpacked
 
+# shellcheck disable=SC2016
 for prefix in "$installed" "$scratch/unpacked/usr"; do
   for engine in random_projection{,.opencl}; do
     expect 'verdict +correct' "$prefix/bin/run_puzzle" "$engine" 200 1
   done
+  cc -g "$prefix/share/puzzler/examples/plain/table.c" -o table -lOpenCL
+  expect 'table.c:[0-9]+: transfer' sh -c '! "$0" debug -- ./table 500 2>&1' "$prefix/bin/puzzler"
   expect 'Draw time against size' man --manpath "$prefix/share/man" puzzler-bench
 done
 

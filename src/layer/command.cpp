@@ -124,7 +124,7 @@ void Command::follow(std::unique_ptr<Command> command, cl_int status, cl_event* 
   if (checking() && can_wait()) {
     const cl_int waited = clWaitForEvents(1, &command->event);
     collect_commands();
-    if (!command->try_to_end()) command->end(waited);
+    if (waited != CL_SUCCESS || !command->try_to_end()) command->end(waited);
   } else {
     if (blocked) collect_commands();
     if (checking()) clFlush(command->handle_);  // A later command may wait for it.
@@ -142,6 +142,8 @@ bool Command::try_to_end() {
   cl_int status = CL_QUEUED;
   clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
   if (status > CL_COMPLETE) return false;
+  // NVIDIA calls a kernel that faulted complete, and tells only when it is waited for.
+  if (status == CL_COMPLETE && checking() && kind == "kernel") status = clWaitForEvents(1, &event);
   end(status);
   return true;
 }

@@ -8,6 +8,7 @@
 #include "cli/comparison.hpp"
 #include "grade/config.hpp"
 #include "grade/roster.hpp"
+#include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -15,6 +16,7 @@ namespace puzzler {
 
 // A machine without devices. A bad choice lists them, which would otherwise load the drivers.
 std::vector<ocl::Hardware> ocl::find_hardware() { return {}; }
+void ocl::use_settings(const Settings& chosen) { configure(chosen); }
 std::string ocl::Hardware::index() const { return {}; }
 std::string_view ocl::Hardware::type() const { return {}; }
 
