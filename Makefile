@@ -9,6 +9,7 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules
 CXXFLAGS ?= -O3 -g1
 PREFIX ?= /usr/local
 OCLGRIND_ICD ?= /usr/lib/oclgrind/liboclgrind-rt-icd.so
+LLVM ?= /usr/lib/llvm-16
 
 ifeq ($(SANITIZE),1)
   ROOT := build/sanitize/
@@ -46,19 +47,20 @@ test_objects = $(patsubst %,build/%.o,$(wildcard $(1)))
 PROGRAMS := $(patsubst src/cli/main/%.cpp,$(BIN)/%,$(wildcard src/cli/main/*.cpp))
 LIBRARIES := $(LIB)/libpuzzler_layer.so $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so $(LIB)/libpuzzler_engines.so
 RUNNER := $(LIB)/puzzler/runner
+INSTRUMENTER := $(LIB)/puzzler/instrument
 DEFINITIONS := $(call objects,puzzles/*/puzzle.cpp)
 EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so native/engines.so collatz/collatz.so)
 EXAMPLES := $(EXAMPLE_PLUGINS) $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
 SURVEY := $(BUILD)/bench/survey/run
-PLAIN_PROGRAMS := $(addprefix build/tests/programs/,mistakes correct table)
+PLAIN_PROGRAMS := $(addprefix build/tests/programs/,mistakes correct table launch)
 TESTS := $(BUILD)/tests/all $(addprefix $(BUILD)/tests/,small_gpu.so plugin.so class/students.so class/course) $(PLAIN_PROGRAMS)
 
 # ---- Targets ------------------------------------------------------------------------------------
 
 .PHONY: all install uninstall deb examples tests test benchmarks performance bench-runtime bench-peers peer-packages lint format clean help FORCE
 
-all: $(PROGRAMS) $(RUNNER) $(LIB)/pkgconfig/puzzler.pc ## Build the programs in bin/ (the default)
+all: $(PROGRAMS) $(RUNNER) $(INSTRUMENTER) $(LIB)/pkgconfig/puzzler.pc ## Build the programs in bin/ (the default)
 
 # Through the environment, so that the folder may have any name.
 install uninstall: export INSTALL_ROOT = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
@@ -137,6 +139,17 @@ $(UNHURRIED): $(BUILD)/%.o: % $(BUILD)/src/cli/precompiled.hpp.gch
 $(TEST_CODE): build/%.o: % build/tests/precompiled.hpp.gch
 	$(compile)
 
+# Both builds share the instrumenter's code, since LLVM's headers must agree with its library.
+INSTRUMENTER_CODE := $(call test_objects,src/instrument/*.cpp)
+$(INSTRUMENTER_CODE) build/src/instrument/%.gch: private VARIANT := -O0 -g1 -isystem $(LLVM)/include \
+    -Isrc -DPUZZLER_CLANG_HEADERS='"$(LLVM)/lib/clang/16/include"'
+$(INSTRUMENTER_CODE): build/%.o: % build/src/instrument/precompiled.hpp.gch
+	$(compile)
+build/src/instrument/main.cpp.o: src/instrument/checks.cl src/check/shadow_layout.h
+
+build/src/instrument/%.hpp.gch: src/instrument/%.hpp build/flags
+	$(precompile)
+
 # The top of the file says why.
 $(BUILD)/src/layer/entry/hooks.cpp.o: src/layer/entry/hooks.cpp $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -201,6 +214,10 @@ $(PROGRAMS): $(BIN)/%: $(BUILD)/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRA
 $(RUNNER): $(call objects,src/cli/runner/*.cpp) $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(PLUGIN_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/..'
+
+$(INSTRUMENTER): $(INSTRUMENTER_CODE) $(addprefix $(BUILD)/src/,base/errors.cpp.o base/file.cpp.o base/text.cpp.o check/finding.cpp.o)
+	@mkdir -p $(@D)
+	$(LINK) -L$(LLVM)/lib -lclang-cpp -lLLVM -lfmt -lxxhash
 
 $(LIB)/pkgconfig/puzzler.pc: $(wildcard packaging/*.in) packaging/describe.sh include/puzzler/version.hpp
 	packaging/describe.sh $(LIB) .

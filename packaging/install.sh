@@ -38,7 +38,7 @@ put() {
 # stage FOLDER lays the whole installation out there.
 stage() {
   local completions=$1/share/bash-completion/completions pages=$1/share/man/man1
-  put "$1" "${programs[@]/#/bin/}" lib/libpuzzler*.so lib/puzzler/runner include/puzzler/*.hpp
+  put "$1" "${programs[@]/#/bin/}" lib/libpuzzler*.so lib/puzzler/{runner,instrument} include/puzzler/*.hpp
   put "$1/share/puzzler" puzzles/*/{puzzle,reference}.hpp templates/* \
     examples/{,*/}*.{cpp,cl} examples/*/*.c examples/*/*.{hpp,txt}
   put "$1/share/doc/puzzler" README.md LICENSE docs/{,*/}*.md

@@ -7,7 +7,8 @@ set -euo pipefail
 tidy() {
   # It counts the warnings that it hides in system headers; that count is dropped.
   "${CLANG_TIDY:-clang-tidy}" --quiet "$@" -- -std=c++20 -Wall -Wextra -Iinclude -I. -Isrc \
-    -DPUZZLER_OCLGRIND_ICD='""' -isystem /usr/include/opencv4 -isystem /usr/include/wfa2lib 2>&1 |
+    -DPUZZLER_OCLGRIND_ICD='""' -DPUZZLER_CLANG_HEADERS='""' -isystem /usr/lib/llvm-16/include \
+    -isystem /usr/include/opencv4 -isystem /usr/include/wfa2lib 2>&1 |
     sed '/^[0-9]* warnings\? generated\.$/d'
 }
 

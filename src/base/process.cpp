@@ -1,5 +1,6 @@
 #include "base/process.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -93,6 +94,7 @@ Process::Process(const Invocation& invocation) {
 }
 
 Process::~Process() {
+  if (was_reaped_) return;
   kill(id_, SIGKILL);  // It may not lead its group yet.
   kill(-id_, SIGKILL);
   waitpid(id_, nullptr, 0);
@@ -127,7 +129,9 @@ bool Process::transfer(double seconds) {
 /// Leaves it unreaped, so that its number cannot pass to another process before the destructor.
 void Process::note_end() {
   siginfo_t info{};
-  waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT);
+  // The layer runs in other people's programs, which may reap every child.
+  was_reaped_ = waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 && errno == ECHILD;
+  if (was_reaped_) status_ = 0;
   if (info.si_pid != id_) return;
   status_ = info.si_status + (info.si_code == CLD_EXITED ? 0 : 128);
   kill(-id_, SIGKILL);
@@ -142,6 +146,13 @@ Process::Stop Process::run_until(double deadline, const std::function<bool()>& s
     const double patience = output_ ? 5e-3 : 1e-4;
     if (!transfer(status_ ? 0 : patience) && status_) return Stop::ended;
   }
+}
+
+std::filesystem::path prefix_folder() {
+  static const char in_this_library = 0;
+  Dl_info library{};
+  dladdr(&in_this_library, &library);
+  return std::filesystem::canonical(library.dli_fname).parent_path().parent_path();
 }
 
 std::string find_program(const std::string& name) {

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -72,7 +73,11 @@ class Process {
   std::string_view unsent_;
   bool close_after_sending_ = false;
   std::optional<int> status_;
+  bool was_reaped_ = false;
 };
+
+/// The folder that holds bin/, lib/ and include/.
+std::filesystem::path prefix_folder();
 
 /// The path of a program on PATH, or "".
 std::string find_program(const std::string& name);

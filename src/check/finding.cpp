@@ -8,9 +8,9 @@
 namespace puzzler::check {
 namespace {
 
-constexpr std::array<std::string_view, 9> kind_names{"transfer",      "lifetime",      "call",
-                                                     "crash",         "timeout",       "read_only",
-                                                     "out_of_bounds", "uninitialised", "simulated"};
+constexpr std::array<std::string_view, 12> kind_names{
+    "transfer",      "lifetime",      "call", "crash",   "timeout",    "read_only",
+    "out_of_bounds", "uninitialised", "race", "barrier", "arithmetic", "simulated"};
 
 }  // namespace
 

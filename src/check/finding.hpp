@@ -29,6 +29,9 @@ enum class Kind {
   read_only,
   out_of_bounds,
   uninitialised,
+  race,
+  barrier,
+  arithmetic,
   simulated,  ///< By Oclgrind, so only in an engine.
 };
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -87,6 +88,13 @@ struct Parameter {
   [[nodiscard]] bool is_image() const;
   /// "global uint* totals"
   [[nodiscard]] std::string declaration() const;
+};
+
+/// The inputs of one clBuildProgram or clCompileProgram.
+struct Unit {
+  std::string text;
+  std::string options;
+  std::map<std::string, std::string> headers{};
 };
 
 struct Kernel {

@@ -72,17 +72,35 @@ CLI::Option* add_trace(CLI::App& app, Options& options) {
   return add(app, "--trace", options.trace, "FILE", "Write a timeline that Perfetto opens");
 }
 
+void add_cache(CLI::App& app, Options& options) {
+  add(app, "--cache-dir", options.cache_dir, "DIR", "Keep compiled kernels here, or 'none'")
+      ->envname("PUZZLER_CACHE_DIR");
+}
+
+void add_sanitize(CLI::App& app, Options& options) {
+  app.add_flag("--sanitize{all}", options.sanitize,
+               "Check inside kernels; =LIST chooses among bounds,races,uninit,arith")
+      ->envname("PUZZLER_SANITIZE");
+}
+
+void add_save(CLI::App& app, Options& options) {
+  app.add_option("--save", options.saves,
+                 "Write a buffer as .npy after each launch, or only those of @KERNEL or @NUMBER")
+      ->type_name("NAME[@WHEN]")
+      ->allow_extra_args(false);
+}
+
 void add_engine_options(CLI::App& app, Options& options) {
   add_device_options(app, options);
   add_threads(app, options);
   app.add_flag("--debug{1}", options.debug,
                "Log and check every OpenCL command; =deep uses Oclgrind")
       ->envname("PUZZLER_DEBUG");
+  add_sanitize(app, options);
   add_trace(app, options)->envname("PUZZLER_TRACE");
   add(app, "--kernel-dir", options.kernel_dir, "DIR", "Prefer kernel files from this folder")
       ->envname("PUZZLER_KERNEL_DIR");
-  add(app, "--cache-dir", options.cache_dir, "DIR", "Keep compiled kernels here, or 'none'")
-      ->envname("PUZZLER_CACHE_DIR");
+  add_cache(app, options);
 }
 
 /// Puts each description under its flag. packaging/ makes manual pages and completion from this.
@@ -174,6 +192,9 @@ void add_debug(CLI::App& app, PuzzlerArguments& arguments) {
       ->required();
   add_limits(app, arguments.options);
   add_timeout(app, arguments.timeout);
+  add_sanitize(app, arguments.options);
+  add_save(app, arguments.options);
+  add_cache(app, arguments.options);
   app.add_flag("--log", debug.log, "Print each enqueue, before and after it finishes");
   add_trace(app, arguments.options);
   add(app, "--report", debug.report, "FILE", "Write the findings as JSON");
@@ -237,6 +258,7 @@ RunArguments parse_run(Argv argv) {
   app.add_flag("--json")->description("Print the result as one JSON object, on failure too");
   add_timeout(app, arguments.timeout);
   add_engine_options(app, arguments.options);
+  add_save(app, arguments.options);
   add_plugins(app, arguments.options);
   parse(app, argv);
   if (app.count("N") == 0) arguments.usage = app.help();
@@ -264,6 +286,7 @@ ExecuteArguments parse_execute(Argv argv) {
   add_level(app, "LOG_LEVEL", arguments.level);
   add_timeout(app, arguments.timeout);
   add_engine_options(app, arguments.options);
+  add_save(app, arguments.options);
   add_plugins(app, arguments.options);
   parse(app, argv);
   if (app.count("ENGINE") == 0) arguments.usage = app.help();

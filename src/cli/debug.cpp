@@ -18,6 +18,10 @@ using layer::Remark;
 layer::Orders orders_from(const PuzzlerArguments& arguments) {
   layer::Orders orders{.limits = parse_limits(arguments.options.limits),
                        .log = arguments.debug.log};
+  orders.sanitize = check::parse_checks(arguments.options.sanitize);
+  if (const std::string folder = cache_folder(arguments.options); !folder.empty())
+    orders.cache_folder.set(std::filesystem::absolute(folder).string());
+  orders.saves.set(saves(arguments.options));
   if (orders.limits.host_mem != unlimited)
     fail(ErrorKind::usage,
          "--limits host_mem applies only to engines; for a program, use `ulimit -v`");

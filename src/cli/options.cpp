@@ -12,6 +12,7 @@
 #include "host/log.hpp"
 #include "host/machine.hpp"
 #include "host/settings.hpp"
+#include "layer/watch/snapshots.hpp"
 #include "model/document.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
@@ -46,17 +47,25 @@ std::string kernel_folder(const Options& options) {
   return folder;
 }
 
+}  // namespace
+
 std::string cache_folder(const Options& options) {
   if (!options.cache_dir.empty()) return options.cache_dir == "none" ? "" : options.cache_dir;
   if (!variable("XDG_CACHE_HOME").empty()) return variable("XDG_CACHE_HOME") + "/puzzler";
   return variable("HOME").empty() ? "" : variable("HOME") + "/.cache/puzzler";
 }
 
-}  // namespace
+std::string saves(const Options& options) {
+  std::string list = join(options.saves, ",");
+  layer::validate_saves(list);
+  return list;
+}
 
 void apply(const Options& options) {
   Settings chosen{.device = device_choice(options),
                   .debug = parse_debug_mode(options.debug),
+                  .sanitize = check::parse_checks(options.sanitize),
+                  .saves = saves(options),
                   .profile = options.profile,
                   .limits = parse_limits(options.limits),
                   .kernel_folder = kernel_folder(options),
@@ -65,6 +74,9 @@ void apply(const Options& options) {
     chosen.threads = static_cast<int>(
         parse_integer(options.threads, "PUZZLER_THREADS (--threads)", 1, max_threads));
   }
+  if (chosen.debug == DebugMode::deep && chosen.sanitize.any())
+    fail(ErrorKind::usage,
+         "--sanitize runs on a real device and --debug=deep in a simulator, so choose one");
   ocl::parse_device_choice(chosen.device);
   if (!options.trace.empty()) join_trace(options.trace, create_trace(options.trace));
   ocl::use_settings(chosen);
@@ -79,6 +91,9 @@ std::string repeat_flags(const Options& options) {
   add("device", settings().device == "auto" ? "" : settings().device);
   add("threads", options.threads);
   add("debug", options.debug);
+  if (check::parse_checks(options.sanitize).any())
+    flags +=
+        options.sanitize == "all" ? " --sanitize" : " --sanitize=" + shell_word(options.sanitize);
   add("limits", options.limits);
   add("kernel-dir", settings().kernel_folder);
   for (const std::string& plugin : options.plugins) add("plugin", plugin);

@@ -12,6 +12,8 @@ struct Options {
   std::string device{};
   std::string threads{};
   std::string debug{};
+  std::string sanitize{};
+  std::vector<std::string> saves{};
   std::string limits{};
   std::string trace{};
   std::string kernel_dir{};
@@ -22,6 +24,11 @@ struct Options {
 
 /// Checks the options, and puts them into effect. It may run a plugin's or a driver's code.
 void apply(const Options& options);
+
+/// Empty if there is to be none.
+std::string cache_folder(const Options& options);
+/// The list for the layer, once it has been checked.
+std::string saves(const Options& options);
 
 /// The flags that reproduce the settings in effect, each after a space.
 std::string repeat_flags(const Options& options);

@@ -59,6 +59,13 @@ KernelHandle create_kernel(cl_program program, const std::string& name) {
   return kernel;
 }
 
+void run_once(cl_command_queue queue, cl_kernel kernel, cl_mem argument) {
+  const std::size_t one = 1;
+  check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &argument), "clSetKernelArg");
+  check(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr),
+        "clEnqueueNDRangeKernel");
+}
+
 ProgramHandle create_program(cl_context context, const std::string& source) {
   const char* start = source.c_str();
   return ProgramHandle(

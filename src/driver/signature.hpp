@@ -19,6 +19,8 @@ Signatures read_signatures(cl_program program, cl_device_id device, const std::s
 
 std::vector<std::string> kernel_names(cl_program program);
 KernelHandle create_kernel(cl_program program, const std::string& name);
+/// Queues one work-item of a kernel that takes one buffer.
+void run_once(cl_command_queue queue, cl_kernel kernel, cl_mem argument);
 
 /// Not yet built.
 ProgramHandle create_program(cl_context context, const std::string& source);

@@ -64,11 +64,7 @@ std::vector<Answer> run_probe(const std::vector<std::string>& types, cl_program 
   // Oclgrind would give a later buffer this one's record of what has been written.
   if (platform_name(device) == oclgrind_name)
     check(clRetainMemObject(argument), "clRetainMemObject");
-  const std::size_t one = 1;
-  check(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &argument), "clSetKernelArg");
-  check(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr,
-                               nullptr),
-        "clEnqueueNDRangeKernel");
+  run_once(queue.get(), kernel.get(), argument);
   check(clEnqueueReadBuffer(queue.get(), argument, CL_TRUE, 0, bytes, answers.data(), 0, nullptr,
                             nullptr),
         "clEnqueueReadBuffer");

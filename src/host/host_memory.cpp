@@ -130,7 +130,7 @@ void require_memory(std::uint64_t count, std::uint64_t bytes_each, std::string_v
 void* detail::allocate_host(std::size_t bytes) {
   void* const block =
       bytes < smallest_pooled ? operator new(bytes, alignment) : pool().take(block_size(bytes));
-  if (settings().debug != DebugMode::off) std::memset(block, poison_byte, bytes);
+  if (settings().checks()) std::memset(block, poison_byte, bytes);
   note_allocation(block, bytes);
   return block;
 }

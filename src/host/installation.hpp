@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
+#include "base/process.hpp"
+
 namespace puzzler {
 
-/// The folder that holds bin/, lib/ and include/.
-std::filesystem::path prefix_folder();
 /// The folder that holds puzzles/, templates/ and examples/.
 std::filesystem::path data_folder();
 

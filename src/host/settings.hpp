@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/limits.hpp"
+#include "check/checks.hpp"
 
 namespace puzzler {
 
@@ -14,10 +15,17 @@ struct Settings {
   std::string device = "auto";
   int threads = 0;  ///< 0 means one for each core.
   DebugMode debug = DebugMode::off;
+  check::Checks sanitize{};
+  std::string saves{};
   bool profile = false;  ///< Commands are timed, for a breakdown.
   Limits limits{};
   std::string kernel_folder{};
   std::string cache_folder{};  ///< Empty means no program cache.
+
+  /// Whether the layer checks every command.
+  [[nodiscard]] bool checks() const {
+    return debug != DebugMode::off || sanitize.any() || !saves.empty();
+  }
 };
 
 const Settings& settings();

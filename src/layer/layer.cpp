@@ -9,7 +9,9 @@
 #include "layer/command.hpp"
 #include "layer/record.hpp"
 #include "layer/report.hpp"
+#include "layer/sanitize/twins.hpp"
 #include "layer/watch/poison.hpp"
+#include "layer/watch/snapshots.hpp"
 
 namespace puzzler::layer {
 namespace {
@@ -28,7 +30,14 @@ Config* first_config() {
   if (!given->trace.get().empty()) {
     attempt("the trace", [&] { join_trace(std::string(given->trace.get()), given->trace_origin); });
   }
-  return new Config{true, given->log, tracing(), given->limits, print_to_standard_error};
+  return new Config{true,
+                    given->log,
+                    tracing(),
+                    given->limits,
+                    given->sanitize,
+                    std::string(given->cache_folder.get()),
+                    std::string(given->saves.get()),
+                    print_to_standard_error};
 }
 
 Config& current_config() {
@@ -45,6 +54,7 @@ Config& current_config() {
   const Inside inside;
   abandon_commands();
   report_unwaited_transfers();
+  report_missed_snapshots();
   record_clean_exit();
 }
 
@@ -58,6 +68,7 @@ bool tracking() {
 }
 
 bool checking() { return config().checks; }
+bool sanitizing() { return config().sanitize.any(); }
 
 void configure(Config config) {
   if (orders() != nullptr) return;
@@ -76,10 +87,22 @@ void name_program(cl_program program, const ocl::Signatures& signatures, check::
   known->quote = std::move(quote);
 }
 
+void show_source(cl_program program, cl_device_id device, const Source& source) {
+  const Inside inside;
+  const auto context = record_of(
+      ocl::query<cl_context>("clGetProgramInfo", clGetProgramInfo, program, CL_PROGRAM_CONTEXT));
+  const auto twins = std::make_shared<Twins>(
+      context, device_of(device), std::vector<check::Unit>{{source.text, source.options}},
+      source.folder, source.true_name);
+  twins->prepare();
+  record_of(program)->twins[device] = twins;
+}
+
 void begin_run() {
   const Inside inside;
   forget_findings();
   begin_poisoned_run();
+  restart_snapshots();
 }
 
 void end_run() {
@@ -87,10 +110,12 @@ void end_run() {
   const Inside inside;
   collect_commands();
   report_unwaited_transfers();
+  report_missed_snapshots();
 }
 
 bool begin_confirming_run() {
   const Inside inside;
+  restart_snapshots();
   return begin_next_poison();
 }
 

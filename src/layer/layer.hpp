@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 
+#include "check/checks.hpp"
 #include "check/oclgrind_log.hpp"
 #include "driver/signature.hpp"
 #include "puzzler/log.hpp"
@@ -18,12 +19,24 @@ struct Config {
   bool log = false;
   bool times = false;  ///< For a trace or a breakdown.
   Limits limits{};
+  check::Checks sanitize{};
+  std::string cache_folder{};  ///< Empty means no cache.
+  std::string saves{};         ///< As --save has them.
   std::function<void(LogLevel, std::string_view)> print{};
 };
 
 /// No OpenCL object may be alive. It has no effect under `puzzler debug`, whose orders stand.
 void configure(Config config);
 bool checking();
+bool sanitizing();
+
+/// Where one launch lies among the groups of the whole that was split.
+struct Piece {
+  check::Sides first;
+  check::Sides groups;
+  check::Sides items;
+  bool is_last;
+};
 
 /// What our runtime knows of the call that it is about to make. It has checked that call itself,
 /// and will explain any failure.
@@ -32,6 +45,7 @@ struct Label {
   Site site;
   std::function<std::string()> describe{};  ///< The command's numbers.
   const check::Buffer* buffer = nullptr;    ///< The one being made.
+  const Piece* piece = nullptr;
 };
 
 /// Labels this thread's calls for as long as it lives.
@@ -61,6 +75,18 @@ class Unwatched {
 
 /// Saves the layer from asking the driver, which knows less of a program from the cache.
 void name_program(cl_program program, const ocl::Signatures& signatures, check::LineQuoter quote);
+
+struct Source {
+  std::string text;
+  std::string options;
+  /// Where its includes are found from.
+  std::string folder;
+  /// What to call a file that the compiler names.
+  std::function<std::string(const std::string&)> true_name;
+};
+
+/// Lets the layer instrument a program that our runtime has built.
+void show_source(cl_program program, cl_device_id device, const Source& source);
 
 /// Call before an engine's first run.
 void begin_run();

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "driver/binaries.hpp"
 #include "driver/limits.hpp"
 #include "layer/report.hpp"
 
@@ -40,8 +41,7 @@ T ask(cl_kernel kernel, cl_kernel_info name) {
 void learn_signatures(Program& program, cl_program handle, cl_context context) {
   if (program.signatures) return;
   ocl::Signatures signatures;
-  const auto devices = ocl::query<std::vector<cl_device_id>>("clGetProgramInfo", clGetProgramInfo,
-                                                             handle, CL_PROGRAM_DEVICES);
+  const auto devices = ocl::devices_of(handle);
   const auto built = std::find_if(devices.begin(), devices.end(), [&](cl_device_id device) {
     return ocl::query<cl_build_status>("clGetProgramBuildInfo", clGetProgramBuildInfo, handle,
                                        device, CL_PROGRAM_BUILD_STATUS) == CL_BUILD_SUCCESS;
@@ -63,7 +63,9 @@ Device device_of(cl_device_id id) {
           real.within(config().limits),
           std::max(1U, ocl::ask<cl_uint>(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8),
           (ocl::ask<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
-          ocl::platform_name(id) == ocl::pocl_name};
+          ocl::platform_name(id) == ocl::pocl_name,
+          ocl::ask<std::string>(id, CL_DEVICE_EXTENSIONS).find("cl_khr_int64_base_atomics") !=
+              std::string::npos};
 }
 
 Context::Context(cl_context handle) : handle(handle) {
@@ -97,6 +99,7 @@ Memory::Memory(cl_mem handle)
       flags(ask<cl_mem_flags>(handle, CL_MEM_FLAGS)) {
   static std::uint64_t made = 0;
   const auto bytes = ask<std::size_t>(handle, CL_MEM_SIZE);
+  shadow.is_hidden = (flags & CL_MEM_USE_HOST_PTR) != 0;
   buffer = {fmt::format("#{}", ++made), bytes, call().place(), "bytes", 1, is_image};
 }
 
@@ -141,7 +144,8 @@ void note_retain(const void* handle) {
 
 std::shared_ptr<Object> note_release(const void* handle) {
   const std::shared_ptr<Life> life = life_of(handle);
-  if (!life || life->references == 0 || --life->references > 0) return nullptr;
+  if (!life || life->references == 0) return nullptr;
+  if (--life->references > 0) return nullptr;
   const std::string what = life->held ? life->held->describe() : "";
   std::shared_ptr<Object> last = std::move(life->held);
   if (!objects_known) lives().erase(handle);

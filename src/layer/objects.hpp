@@ -20,6 +20,7 @@ struct Device {
   std::uint64_t alignment_bytes;
   bool is_cpu;
   bool is_pocl;
+  bool has_long_atomics;
 };
 
 Device device_of(cl_device_id id);
@@ -33,6 +34,26 @@ struct Object {
   [[nodiscard]] virtual std::string describe() const { return {}; }
 };
 
+class Twins;
+struct Workspace;
+
+using SharedMemory = std::shared_ptr<std::remove_pointer_t<cl_mem>>;
+
+/// See layer/sanitize/shadows.hpp.
+struct Shadow {
+  /// Some of the buffer may be unwritten. `written` is made when it is first needed.
+  bool has_gaps = false;
+  /// It can be written unseen, as an image or as the program's own memory.
+  bool is_hidden = false;
+  SharedMemory written;
+  SharedMemory cells;
+  std::uint64_t cell_bytes = 0;
+  /// The round of generations in which the cells were last cleared.
+  std::uint64_t round = 0;
+  /// Those for writing, by the host's address.
+  std::map<const void*, Part> mappings;
+};
+
 struct Context : Object {
   explicit Context(cl_context handle);
 
@@ -43,6 +64,7 @@ struct Context : Object {
   std::vector<Device> devices;
   std::map<cl_device_id, ocl::QueueHandle> own_queues;
   std::map<cl_device_id, ocl::ProgramHandle> hashers;
+  std::vector<std::shared_ptr<Workspace>> workspaces;
 };
 
 struct Queue : Object {
@@ -83,6 +105,7 @@ struct Memory : Object {
   /// Its contents have left the sub-buffer, so that an image could be made of them.
   bool is_moved = false;
   bool has_parts = false;
+  Shadow shadow;
 
   /// The run in which it was filled with poison, and with which.
   std::optional<std::pair<std::uint64_t, check::Poison>> poison;
@@ -104,6 +127,9 @@ struct Program : Object {
   /// Empty if the driver does not tell.
   std::optional<ocl::Signatures> signatures;
   check::LineQuoter quote = &check::Place::text;
+  /// What it was compiled from, for a program that is linked with others.
+  std::vector<check::Unit> units;
+  std::map<cl_device_id, std::shared_ptr<Twins>> twins;
 };
 
 /// A handle, from its creation until its address is used again.
@@ -119,11 +145,20 @@ struct Life {
   std::string ending;  ///< "buffer 'a' (...) was released at main.c:40"
 };
 
+inline constexpr std::string_view shared_memory_text = "shared memory";
+
 struct Argument {
+  /// Null unless it is a memory object.
+  [[nodiscard]] std::shared_ptr<Memory> buffer() const {
+    return memory ? std::dynamic_pointer_cast<Memory>(memory->object.lock()) : nullptr;
+  }
+
   bool is_set = false;
   std::string text = "?";
   std::uint64_t local_bytes = 0;
   std::shared_ptr<Life> memory{};
+  /// Kept only for a twin.
+  std::vector<std::byte> value{};
 };
 
 struct Kernel : Object {
@@ -197,7 +232,7 @@ std::vector<check::Buffer> live_buffers(const Context& context);
 template <Handle H>
 auto adopt(H handle) {
   begin_life(handle, Type<H>::name, nullptr);
-  const auto record = std::make_shared<typename Type<H>::Record>(handle);
+  auto record = std::make_shared<typename Type<H>::Record>(handle);
   begin_life(handle, Type<H>::name, record);
   return record;
 }

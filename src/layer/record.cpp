@@ -52,6 +52,7 @@ struct StoredFlight {
   std::atomic<int> running;
   bool ended_well;
   Text<200> activity;
+  Text<200> huge_buffer;
   StoredEnqueue last;
   StoredEnqueue last_kernel;
 };
@@ -133,6 +134,7 @@ StoredFlight& claim_flight() {
       flight.running = 0;
       flight.ended_well = false;
       flight.activity.set("running");
+      flight.huge_buffer.set("");
       flight.last = flight.last_kernel = {};
       return flight;
     }
@@ -156,7 +158,8 @@ Flight read_flight(const StoredFlight& stored) {
           std::string(kernel.subject.get()),
           stored.last.place(),
           kernel.group_items,
-          stored.running > 0};
+          stored.running > 0,
+          std::string(stored.huge_buffer.get())};
 }
 
 }  // namespace
@@ -199,6 +202,12 @@ std::uint64_t commands_seen() {
 void record_running(int change) {
   const std::lock_guard lock(mutex);
   own_flight().running += change;
+}
+
+void record_buffer(std::string_view name, std::uint64_t elements) {
+  if (elements <= std::uint64_t{1} << 31) return;
+  const std::lock_guard lock(mutex);
+  own_flight().huge_buffer.set(name);
 }
 
 void record_clean_exit() {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "check/checks.hpp"
 #include "check/finding.hpp"
 
 namespace puzzler::layer {
@@ -38,6 +39,9 @@ struct Orders {
   std::uint32_t ignored_kinds = 0;  ///< A bit for each check::Kind.
   Text<4096> trace{};
   double trace_origin = 0;
+  check::Checks sanitize{};
+  Text<4096> cache_folder{};
+  Text<4096> saves{};
 
   [[nodiscard]] bool ignores(check::Kind kind) const {
     return (ignored_kinds >> static_cast<unsigned>(kind) & 1) != 0;
@@ -70,6 +74,8 @@ void record_activity(std::string_view activity);
 void record_enqueue(const Enqueue& enqueue);
 /// Counts the commands that are known to be running.
 void record_running(int change);
+/// Notes one that an `int` cannot index.
+void record_buffer(std::string_view name, std::uint64_t elements);
 void record_clean_exit();
 
 struct Flight {
@@ -81,6 +87,8 @@ struct Flight {
   check::Place place{};
   std::uint64_t group_items = 0;
   bool was_running = false;
+  /// The name of the last buffer that had over 2^31 elements.
+  std::string huge_buffer{};
 };
 
 Flight flight_of(pid_t process);

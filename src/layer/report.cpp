@@ -1,6 +1,7 @@
 #include "layer/report.hpp"
 
 #include <mutex>
+#include <set>
 
 #include "driver/api.hpp"
 
@@ -64,6 +65,23 @@ void report_finding(const check::Finding& finding) {
   puzzler_finding(finding.message.c_str());
 }
 
+void report_findings(const std::vector<check::Finding>& findings) {
+  if (findings.empty()) return;
+  if (orders() != nullptr) {
+    std::ranges::for_each(findings, report_finding);
+    return;
+  }
+  std::set<std::string> seen;
+  check::Finding all = findings.front();
+  all.message.clear();
+  for (const check::Finding& each : findings) {
+    if (!seen.insert(fmt::format("{} {}", name_of(each.kind), each.place.text())).second) continue;
+    if (seen.size() > 1) all.message += fmt::format("\n{}: ", each.place.text());
+    all.message += fmt::format("{}: {}", name_of(each.kind), each.message);
+  }
+  report_finding(all);
+}
+
 void report_note(const check::Place& place, std::string_view topic, const std::string& message) {
   remark(fmt::format("note {} {}", topic, place.text()), Remark::note,
          {.kind = {}, .message = message, .place = place});
@@ -79,8 +97,9 @@ bool attempt(std::string_view what, const std::function<void()>& action) {
     return true;
   } catch (const Error& error) {
     const std::string message = fmt::format("{}, since {}", what, error.what());
-    record_remark(message, {Remark::unchecked, {.kind = {}, .message = message}});
-    if (orders() == nullptr) config().print(LogLevel::info, "not checked: " + message);
+    const bool is_new =
+        record_remark(message, {Remark::unchecked, {.kind = {}, .message = message}});
+    if (is_new && orders() == nullptr) config().print(LogLevel::info, "not checked: " + message);
     return false;
   }
 }

@@ -14,6 +14,8 @@ const Config& config();
 bool tracking();
 
 void report_finding(const check::Finding& finding);
+/// Those of one launch, which an engine is told of together.
+void report_findings(const std::vector<check::Finding>& findings);
 /// A warning, or why a call failed. There is one for each `topic` and place.
 void report_note(const check::Place& place, std::string_view topic, const std::string& message);
 /// `what` completes "not checked: ...".

@@ -47,6 +47,12 @@ std::string crash_message(int signal, const layer::Flight& flight, std::string_v
         "--args` before the command.",
         stray_advice, flight.group_items > 0 ? fmt::format(" ({} items)", flight.group_items) : "");
   }
+  if (!flight.kernel.empty() && !flight.huge_buffer.empty()) {
+    advice = fmt::format(
+        "Buffer '{}' has over 2^31 elements, where a 32-bit index wraps: use a long or a size_t. "
+        "{}",
+        flight.huge_buffer, stray_advice);
+  }
   if (signal == SIGKILL) advice = "The system does this when it runs out of memory.";
   return fmt::format("crashed with signal {} ({}) while {}{}\n{}", signal, strsignal(signal),
                      flight.activity, flight.enqueues, advice);

@@ -104,13 +104,13 @@ Solution Solver::run_and_debug() {
 
 Solution Solver::solve() {
   try {
-    return settings().debug == DebugMode::off ? run_engine() : run_and_debug();
+    return settings().checks() ? run_and_debug() : run_engine();
   } catch (const Error& error) {
     const auto* const call = dynamic_cast<const ocl::CallError*>(&error);
     if (call != nullptr && ocl::may_be_kernel_fault(call->status)) {
       fail(error.kind(),
            "{}{}\nA GPU reports a kernel's stray read or write this way, often in a later call. "
-           "Try --debug, then --debug=deep with a small size.",
+           "--sanitize names the line.",
            error.what(), layer::flight_of(getpid()).enqueues);
     }
     if (!placement_.is_guess || error.kind() != ErrorKind::device_memory) throw;

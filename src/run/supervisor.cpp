@@ -128,8 +128,7 @@ Error crash_error(int status, const layer::Flight& flight) {
   }
   return {ErrorKind::crash,
           crash_message(WTERMSIG(status), flight,
-                        "If a kernel strayed outside a buffer, --debug or, with a small size, "
-                        "--debug=deep names it.")};
+                        "If a kernel strayed outside a buffer, --sanitize names the line.")};
 }
 
 }  // namespace

@@ -33,6 +33,8 @@ void prepare_environment(const layer::Orders& orders) {
                           open((prefix_folder() / "lib").c_str(), O_PATH));
   }
   prepend("LD_PRELOAD", library);
+  // Its saved binaries have no source to instrument.
+  if (orders.sanitize.any()) setenv("PYOPENCL_NO_CACHE", "1", 1);
   prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
@@ -139,10 +141,15 @@ int supervise_program(const WatchedProgram& program) {
   const int signal = WTERMSIG(*status);
   const layer::Flight flight = busiest_flight(child);
   if (is_crash(signal)) {
-    record(check::Kind::crash,
-           "the program " +
-               crash_message(signal, flight, "A kernel may have strayed far outside a buffer."),
-           flight);
+    const bool sanitizes = program.orders.sanitize.any();
+    record(
+        check::Kind::crash,
+        "the program " +
+            crash_message(
+                signal, flight,
+                sanitizes ? ""
+                          : "If a kernel strayed far outside a buffer, --sanitize names the line."),
+        flight);
     account_for_others(child);
   } else if (signal != SIGPIPE) {
     layer::record_remark(

@@ -76,7 +76,7 @@ struct Session {
   }
 
   [[nodiscard]] cl_mem square_image(std::size_t side) const {
-    return image({CL_MEM_OBJECT_IMAGE2D, side, side, 0, 0, 0, 0, 0, 0, {nullptr}});
+    return image({CL_MEM_OBJECT_IMAGE2D, side, side, 0, 0, 0, 0, 0, 0, {}});
   }
 
   template <class... Args>

@@ -131,7 +131,9 @@ void images() {
 void buffer_images() {
   const Session s;
   cl_mem pixels = s.buffer(16, CL_MEM_COPY_HOST_PTR, counting(16).data());
-  cl_mem line = s.image({CL_MEM_OBJECT_IMAGE1D_BUFFER, 16, 0, 0, 0, 0, 0, 0, 0, {pixels}});
+  cl_image_desc shape{CL_MEM_OBJECT_IMAGE1D_BUFFER, 16, 0, 0, 0, 0, 0, 0, 0, {}};
+  shape.buffer = pixels;
+  cl_mem line = s.image(shape);
   cl_mem out = s.buffer(1);
   ok(s.launch(s.kernel("texel", out, line), 1));
   require(s.read(out, 1) == Words{1});

@@ -72,7 +72,7 @@ class Run {
     log_line(LogLevel::info, "solving with {} on {}", plain(report_["solved_by"]),
              plain(report_["device"]));
     Solution solution = solver.solve();
-    if (settings().debug != DebugMode::off && !solution.used_opencl)
+    if (settings().checks() && !solution.used_opencl)
       log_line(LogLevel::info, "this engine uses no OpenCL, so debug mode has nothing to check");
     placement_ = solver.placement();
     note_solver(report_, solver);
@@ -82,11 +82,8 @@ class Run {
   }
 
   static std::string_view advice(const Solution& solution) {
-    if (!solution.used_opencl || settings().debug == DebugMode::deep) return "";
-    if (settings().debug == DebugMode::off)
-      return "\n--debug looks for overruns and unwritten results.";
-    return "\n--debug=deep, with a small size, looks for stray reads, races and uninitialised "
-           "values.";
+    if (!solution.used_opencl || settings().sanitize.any()) return "";
+    return "\n--sanitize looks for stray accesses, races, unwritten values and overflow.";
   }
 
   const RunArguments& arguments_;

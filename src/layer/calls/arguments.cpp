@@ -10,6 +10,9 @@ using check::Fault;
 using check::Parameter;
 using check::Space;
 
+// No driver takes more, and a wrong size must not be read.
+constexpr size_t max_value_bytes = 1 << 15;
+
 template <class T>
 T load(const void* value) {
   T loaded{};
@@ -29,6 +32,7 @@ void name_after(Memory& memory, const Parameter* parameter) {
   if (parameter->bytes == 0) return;
   memory.buffer.element = parameter->element();
   memory.buffer.element_bytes = parameter->bytes;
+  record_buffer(parameter->name, memory.buffer.bytes / parameter->bytes);
   if (memory.root().is_named) return;
   memory.root().buffer.element = memory.buffer.element;
   memory.root().buffer.element_bytes = parameter->bytes;
@@ -84,9 +88,10 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void* v
   if (parameter != nullptr) check_value(*parameter, bytes, value);
 
   Argument argument{.is_set = true, .memory = memory_in(parameter, bytes, value)};
-  const auto memory =
-      argument.memory ? std::dynamic_pointer_cast<Memory>(argument.memory->object.lock()) : nullptr;
-  if (memory) {
+  if (const auto* const start = static_cast<const std::byte*>(value);
+      start != nullptr && sanitizing() && bytes <= max_value_bytes)
+    argument.value.assign(start, start + bytes);
+  if (const std::shared_ptr<Memory> memory = argument.buffer()) {
     if (parameter != nullptr)
       call().prevent(check::Kind::call, check::wrong_object(*parameter, memory->is_image));
     name_after(*memory, parameter);
@@ -107,7 +112,8 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void* v
 cl_int set_shared_argument(cl_kernel kernel, cl_uint index, const void* pointer) {
   const cl_int status = clSetKernelArgSVMPointer(kernel, index, pointer);
   if (status != CL_SUCCESS) return status;
-  record_of(kernel)->arguments.at(index) = {.is_set = true, .text = "shared memory"};
+  record_of(kernel)->arguments.at(index) = {.is_set = true,
+                                            .text = std::string(shared_memory_text)};
   report_unchecked("shared virtual memory");
   return status;
 }

@@ -17,6 +17,14 @@ struct Box {
         bytes{origin[0] + origin[1] * row + origin[2] * slice,
               region[0] + (region[1] - 1) * row + (region[2] - 1) * slice} {}
 
+  /// None without --sanitize, which alone needs them.
+  [[nodiscard]] std::vector<Part> rows(const size_t* region) const {
+    std::vector<Part> all;
+    for (size_t i = 0; config().sanitize.uninit && i < region[1] * region[2]; ++i)
+      all.push_back({bytes.first + i % region[1] * row + i / region[1] * slice, region[0]});
+    return all;
+  }
+
   size_t row;
   size_t slice;
   Part bytes;  ///< From its first to its last.
@@ -67,6 +75,7 @@ void move_rectangle(Command& command, cl_mem buffer, cl_bool blocks, const size_
   call().refuse(
       check::past_buffer({reads ? "reading" : "writing", on_device.bytes, 1}, memory->buffer));
   check_host(command, *memory, region, on_host, host);
+  if (!reads) note_written(command, *memory, on_device.rows(region));
   if (!reads) mend_simulated(command, memory);
   if (!reads || !checking()) return;
   command.afterwards.emplace_back([=, &command,
@@ -147,9 +156,12 @@ void copy_rectangle(Command& command, cl_mem& from, cl_mem& to, const size_t*& f
     kept = {origin[0] + use_hidden(buffer, access), origin[1], origin[2]};
     origin = kept.data();
   };
-  move(from, from_origin, {"copying", Box(from_origin, region, from_row, from_slice).bytes, 1},
-       moved[0]);
-  move(to, to_origin, {"overwriting", Box(to_origin, region, to_row, to_slice).bytes, 1}, moved[1]);
+  const std::pair memories(record_of(from), record_of(to));
+  const Box source(from_origin, region, from_row, from_slice);
+  const Box target(to_origin, region, to_row, to_slice);
+  move(from, from_origin, {"copying", source.bytes, 1}, moved[0]);
+  move(to, to_origin, {"overwriting", target.bytes, 1}, moved[1]);
+  note_copied(command, *memories.first, source.rows(region), *memories.second, target.rows(region));
 }
 
 void copy_to_image(Command& command, cl_mem& from, cl_mem to, size_t& offset,
@@ -166,7 +178,10 @@ void copy_from_image(Command& command, cl_mem from, cl_mem& to, const size_t* /*
   mend_simulated(command, command.writes(to));
   if (!record_of(from)->is_image || region == nullptr) return;
   command.bytes = pixel_bytes(from) * region[0] * region[1] * region[2];
-  offset += use_hidden(to, {"overwriting", {offset, command.bytes}, 1});
+  const std::shared_ptr<Memory> target = record_of(to);
+  const Part part{offset, command.bytes};
+  offset += use_hidden(to, {"overwriting", part, 1});
+  note_written(command, *target, std::array{part});
 }
 
 }  // namespace puzzler::layer::calls

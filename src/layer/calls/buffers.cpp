@@ -82,6 +82,10 @@ cl_mem make_image(const cl_image_desc* description, const cl_int* status, auto c
     image = create(&moved);
   }
   if (*status == CL_SUCCESS) adopt(image)->parent = parent;
+  if (parent) {
+    note_all_written(*parent);
+    parent->root().shadow.is_hidden = true;
+  }
   return image;
 }
 
@@ -113,6 +117,7 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void*
     if (simulating())
       attempt("a buffer's unwritten parts", [&] { prepare_simulated(*memory, host == nullptr); });
   }
+  memory->shadow.has_gaps = config().sanitize.uninit && host == nullptr;
   if (named != nullptr) {
     memory->buffer = *named;
     memory->is_named = true;

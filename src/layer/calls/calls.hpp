@@ -6,6 +6,7 @@
 
 #include "layer/command.hpp"
 #include "layer/report.hpp"
+#include "layer/sanitize/shadows.hpp"
 
 namespace puzzler::layer::calls {
 
@@ -84,6 +85,8 @@ decltype(clGetMemObjectInfo) get_memory_info;
 
 // ---- programs.cpp -------------------------------------------------------------------------------
 
+decltype(clCreateProgramWithBinary) load_program;
+decltype(clGetProgramInfo) get_program_info;
 decltype(clBuildProgram) build_program;
 decltype(clCompileProgram) compile_program;
 decltype(clLinkProgram) link_program;
@@ -100,9 +103,9 @@ decltype(clSetKernelArgSVMPointer) set_shared_argument;
 // ---- launches.cpp -------------------------------------------------------------------------------
 
 decltype(clGetKernelWorkGroupInfo) get_group_info;
-void launch(Command& command, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+void launch(Command& command, cl_kernel& kernel, cl_uint dimensions, const size_t* offset,
             const size_t* items, const size_t*& group);
-void launch_task(Command& command, cl_kernel kernel);
+void launch_task(Command& command, cl_kernel& kernel);
 
 // ---- events.cpp ---------------------------------------------------------------------------------
 
@@ -179,7 +182,11 @@ constexpr auto map_image = [](Command& command, cl_mem image, cl_bool blocks, au
   command.writes(image);
 };
 
-constexpr auto native_kernel = [](Command& /*command*/, auto... /*rest*/) {
+constexpr auto native_kernel = [](Command& /*command*/, auto /*function*/, auto /*arguments*/,
+                                  size_t /*bytes*/, cl_uint count, const cl_mem* buffers,
+                                  auto... /*rest*/) {
+  for (cl_mem each : std::span(buffers, buffers != nullptr ? count : 0))
+    note_all_written(*record_of(each));
   report_unchecked("native kernels");
 };
 

@@ -3,19 +3,17 @@
 #include "check/launch.hpp"
 #include "driver/limits.hpp"
 #include "layer/calls/calls.hpp"
+#include "layer/sanitize/shadows.hpp"
+#include "layer/sanitize/twin_launch.hpp"
 #include "layer/watch/oclgrind.hpp"
 #include "layer/watch/read_only.hpp"
+#include "layer/watch/snapshots.hpp"
 
 namespace puzzler::layer::calls {
 namespace {
 
 using check::Fault;
 using check::Space;
-
-std::shared_ptr<Memory> memory_of(const Argument& argument) {
-  if (!argument.memory) return nullptr;
-  return std::dynamic_pointer_cast<Memory>(argument.memory->object.lock());
-}
 
 bool may_write(const check::Parameter* parameter) {
   return parameter == nullptr || (parameter->space == Space::global && !parameter->is_const);
@@ -45,7 +43,7 @@ void check_arguments(const Kernel& kernel, cl_kernel handle, const Device& devic
                      about(Fault{CL_INVALID_KERNEL_ARGS, argument.memory->ending}));
     }
     local_bytes = saturating_sum(local_bytes, argument.local_bytes);
-    const std::shared_ptr<Memory> memory = memory_of(argument);
+    const std::shared_ptr<Memory> memory = argument.buffer();
     if (!memory || kernel.parameter(i) == nullptr || kernel.parameter(i)->space != Space::constant)
       continue;
     ++constants;
@@ -130,30 +128,34 @@ void watch_read_only(Command& command, const std::shared_ptr<Memory>& memory,
   });
 }
 
-void watch_buffers(Command& command, const std::shared_ptr<Kernel>& kernel, cl_kernel handle) {
+void watch_buffers(Command& command, const std::shared_ptr<Kernel>& kernel, cl_kernel handle,
+                   bool has_twin) {
   std::vector<std::pair<std::shared_ptr<Memory>, const check::Parameter*>> buffers;
   for (size_t i = 0; i < kernel->arguments.size(); ++i) {
-    const std::shared_ptr<Memory> memory = memory_of(kernel->arguments[i]);
+    const std::shared_ptr<Memory> memory = kernel->arguments[i].buffer();
     if (!memory) continue;
     if (cl_mem moved = memory->for_driver(); memory->is_moved)
       clSetKernelArg(handle, i, sizeof(cl_mem), &moved);
     memory->root().was_launched = true;
     if (may_write(kernel->parameter(i)) && (memory->flags & CL_MEM_READ_ONLY) == 0)
       command.writes(memory);
+    if (may_write(kernel->parameter(i)) && !has_twin) note_all_written(*memory);
     if (!memory->is_image) buffers.emplace_back(memory, kernel->parameter(i));
   }
   for (const auto& [memory, parameter] : buffers) {
     check::Use use{kernel->name, parameter != nullptr ? parameter->name : "it", memory->buffer};
-    if (may_write(parameter) || memory->root().guards) watch_guards(command, memory, use);
+    if (!has_twin && (may_write(parameter) || memory->root().guards))
+      watch_guards(command, memory, use);
     // Only a cast could write through a const pointer, which is not worth a pass over much memory.
     if ((memory->flags & CL_MEM_READ_ONLY) != 0 && !simulating() &&
         (may_write(parameter) || memory->buffer.bytes <= Fingerprint::max_copied_bytes)) {
       watch_read_only(command, memory, use);
     }
   }
-  command.afterwards.emplace_back([&command, kernel, is_ours = call().label != nullptr] {
+  command.afterwards.emplace_back([&command, kernel, has_twin, is_ours = call().label != nullptr] {
     record_launch();
     if (simulating()) return check_oclgrind_log(command, *kernel);
+    if (has_twin) return;  // Its time says little of the kernel's own.
     if (const auto warning = check::too_slow_for_a_watchdog(kernel->name, command.seconds)) {
       report_note(command.place, "watchdog",
                   fmt::format("warning: {} {}", *warning,
@@ -161,6 +163,22 @@ void watch_buffers(Command& command, const std::shared_ptr<Kernel>& kernel, cl_k
                                       : "Split the work into several launches."));
     }
   });
+}
+
+/// A launch that the driver is to refuse keeps its own kernel, and so its own error.
+cl_kernel find_twin(Command& command, const Kernel& kernel, const Geometry& geometry) {
+  const check::Shape& shape = geometry.shape;
+  if (!std::ranges::all_of(kernel.arguments, &Argument::is_set) ||
+      check::volume(shape.items) == 0 || check::volume(shape.group) == 0 ||
+      check::volume(shape.group) > command.queue->device.real.max_group_size) {
+    return nullptr;
+  }
+  if (!check::group_does_not_divide(shape)) return twin_for(command, kernel, geometry);
+  command.afterwards.emplace_back([name = kernel.name] {
+    report_unchecked(
+        fmt::format("the inside of kernel '{}', since its groups are of unequal sizes", name));
+  });
+  return nullptr;
 }
 
 }  // namespace
@@ -176,7 +194,7 @@ cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_grou
   return status;
 }
 
-void launch(Command& command, cl_kernel kernel, cl_uint dimensions, const size_t* /*offset*/,
+void launch(Command& command, cl_kernel& kernel, cl_uint dimensions, const size_t* offset,
             const size_t* items, const size_t*& group) {
   const std::shared_ptr<Kernel> known = record_of(kernel);
   const Device& device = command.queue->device;
@@ -208,10 +226,16 @@ void launch(Command& command, cl_kernel kernel, cl_uint dimensions, const size_t
   }
   command.group_items = group != nullptr ? check::volume(shape.group) : 0;
   command.describe = [=] { return describe(*known, shape, group != nullptr); };
-  if (checking()) watch_buffers(command, known, kernel);
+  if (!checking()) return;
+  Geometry geometry{shape, group != nullptr, {}};
+  if (offset != nullptr) std::copy_n(offset, dimensions, geometry.offset.begin());
+  cl_kernel twin = sanitizing() ? find_twin(command, *known, geometry) : nullptr;
+  watch_buffers(command, known, kernel, twin != nullptr);
+  take_snapshots(command, *known, shape);
+  if (twin != nullptr) kernel = twin;
 }
 
-void launch_task(Command& command, cl_kernel kernel) {
+void launch_task(Command& command, cl_kernel& kernel) {
   const size_t one = 1;
   const size_t* group = &one;
   launch(command, kernel, 1, nullptr, &one, group);

@@ -1,6 +1,8 @@
 // Building programs, whose logs are shown, and making their kernels.
 #include "check/launch.hpp"
+#include "driver/binaries.hpp"
 #include "layer/calls/calls.hpp"
+#include "layer/sanitize/sources.hpp"
 
 namespace puzzler::layer::calls {
 namespace {
@@ -23,8 +25,7 @@ void note_build(cl_program program, cl_int status, Notify notify, void* data) {
   if (program == nullptr || (status != CL_SUCCESS && !source_failed)) return;
   attempt("a build's log", [&] {
     if (call().label != nullptr) return;
-    for (cl_device_id device : ocl::query<std::vector<cl_device_id>>(
-             "clGetProgramInfo", clGetProgramInfo, program, CL_PROGRAM_DEVICES)) {
+    for (cl_device_id device : ocl::devices_of(program)) {
       const std::string log = ocl::build_log(program, device);
       if (source_failed && !log.empty()) call().expect(check::Fault{status, "its log is:\n" + log});
       if (!source_failed && checking() && ocl::has_warnings(log))
@@ -38,6 +39,27 @@ void note_build(cl_program program, cl_int status, Notify notify, void* data) {
 
 }  // namespace
 
+cl_program load_program(cl_context context, cl_uint count, const cl_device_id* devices,
+                        const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                        cl_int* status) {
+  cl_program program =
+      clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, status);
+  if (*status != CL_SUCCESS) return program;
+  const std::shared_ptr<Program> known = adopt(program);
+  for (cl_uint i = 0; i < count; ++i)
+    recall_twins(*known, context, devices[i], {binaries[i], sizes[i]});
+  return program;
+}
+
+cl_int get_program_info(cl_program program, cl_program_info name, size_t room, void* value,
+                        size_t* bytes) {
+  const cl_int status =
+      lending<::clGetProgramInfo, CL_PROGRAM_CONTEXT>(program, name, room, value, bytes);
+  if (status == CL_SUCCESS && name == CL_PROGRAM_BINARIES && value != nullptr)
+    keep_twins(program, static_cast<const unsigned char* const*>(value));
+  return status;
+}
+
 cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,
                      const char* options, Notify notify, void* data) {
   const cl_int status =
@@ -45,6 +67,7 @@ cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devi
                      notify == nullptr ? data : nullptr);
   if (status == CL_INVALID_BUILD_OPTIONS)
     call().expect(check::Fault{status, fmt::format("the options were `{}`", options)});
+  if (status == CL_SUCCESS && keep_source(program, {})) make_twins(program);
   note_build(program, status, notify, data);
   return status;
 }
@@ -55,6 +78,7 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* de
   const cl_int status =
       clCompileProgram(program, count, devices, with_names(program, options).c_str(), header_count,
                        headers, names, nullptr, notify == nullptr ? data : nullptr);
+  if (status == CL_SUCCESS) keep_source(program, {headers, names, header_count});
   note_build(program, status, notify, data);
   return status;
 }
@@ -65,6 +89,11 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
   cl_program program = clLinkProgram(context, count, devices, options, input_count, inputs, nullptr,
                                      notify == nullptr ? data : nullptr, status);
   if (program != nullptr) adopt(program);
+  if (*status == CL_SUCCESS && join_sources(program, {inputs, input_count}) &&
+      std::string_view(options != nullptr ? options : "").find("-create-library") ==
+          std::string_view::npos) {
+    make_twins(program);
+  }
   note_build(program, *status, notify, data);
   return program;
 }

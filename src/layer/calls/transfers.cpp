@@ -81,6 +81,7 @@ void write_buffer(Command& command, cl_mem buffer, cl_bool blocks, size_t offset
   begin(command, "upload", {"writing", {offset, bytes}, 1}, *memory);
   const size_t real = check_host_block("writing", host, bytes, memory->buffer);
   use_host(command, *memory, bytes_at(host, real), true);
+  note_written(command, *memory, std::array{Part{offset, bytes}});
   if (bytes < memory->root().buffer.bytes) mend_simulated(command, memory);
   if (real == bytes) return;
   const auto padded = padded_copy(host, real, bytes);
@@ -93,6 +94,7 @@ void fill_buffer(Command& command, cl_mem buffer, const void* /*pattern*/, size_
   const std::shared_ptr<Memory> memory = command.writes(buffer);
   begin(command, "fill", {"filling", {offset, bytes}, 1}, *memory);
   call().expect(check::wrong_pattern(pattern_bytes, {offset, bytes}));
+  note_written(command, *memory, std::array{Part{offset, bytes}});
   mend_simulated(command, memory);
 }
 
@@ -112,6 +114,8 @@ void copy_buffer(Command& command, cl_mem from, cl_mem to, size_t from_offset, s
     target->buffer.element_bytes = source->buffer.element_bytes;
     target->root().is_untyped = source->root().is_untyped;
   }
+  note_copied(command, *source, std::array{Part{from_offset, bytes}}, *target,
+              std::array{Part{to_offset, bytes}});
   mend_simulated(command, target);
 }
 
@@ -121,6 +125,7 @@ void map_buffer(Command& command, cl_mem buffer, cl_bool blocks, cl_map_flags fl
   const std::shared_ptr<Memory> memory = only_reads ? command.uses(buffer) : command.writes(buffer);
   command.blocks = blocks != CL_FALSE;
   begin(command, "map", {"mapping", {offset, bytes}, 1}, *memory);
+  if (!only_reads) note_mapped(command, memory, {offset, bytes});
   // A buffer that no kernel has had may be mapped only as pinned memory to download into.
   if (!checking() || !only_reads || !memory->root().was_launched) return;
   command.afterwards.emplace_back([=, &command] {
@@ -130,8 +135,9 @@ void map_buffer(Command& command, cl_mem buffer, cl_bool blocks, cl_map_flags fl
   });
 }
 
-void unmap(Command& command, cl_mem memory, void* /*host*/) {
+void unmap(Command& command, cl_mem memory, void* host) {
   command.kind = "map";
+  note_unmapped(command, *record_of(memory), host);
   mend_simulated(command, command.writes(memory));
   call().expect(check::Fault{CL_INVALID_VALUE, "the pointer is not one that mapping it returned"});
   excuse_all_changes();

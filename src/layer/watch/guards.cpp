@@ -15,7 +15,7 @@ std::span<const std::uint8_t> next_pattern(std::uint64_t bytes) {
   constexpr std::size_t starts = 65521;
   static const auto noise = [] {
     std::array<std::uint8_t, starts + rear_bytes> values{};
-    std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run is to be alike.
+    std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): every run is to be alike.
     // Never near 0 or 255, the commonest bytes in real data.
     for (std::uint8_t& value : values) value = 0x88 + random() % 0x70;
     return values;

@@ -29,11 +29,13 @@ void print_for_the_layer(LogLevel level, std::string_view text) { log_line(level
 
 void use_settings(const Settings& chosen) {
   configure(chosen);
-  const bool debugging = chosen.debug != DebugMode::off;
-  layer::configure({.checks = debugging,
-                    .log = debugging,
+  layer::configure({.checks = chosen.checks(),
+                    .log = chosen.debug != DebugMode::off,
                     .times = chosen.profile || tracing(),
                     .limits = chosen.limits,
+                    .sanitize = chosen.sanitize,
+                    .cache_folder = chosen.cache_folder,
+                    .saves = chosen.saves,
                     .print = print_for_the_layer});
   if (chosen.debug == DebugMode::deep) layer::use_oclgrind();
 }

@@ -47,15 +47,20 @@ void enqueue_piece(const Launch& launch, const Geometry& geometry, const Piece& 
     local[d] = geometry.group[d];
     global[d] = piece.groups[d] * local[d];
   }
+  bool is_last = true;
+  for (std::size_t d = 0; d < 3; ++d)
+    is_last = is_last && piece.first[d] + piece.groups[d] == geometry.groups[d];
+  const layer::Piece place{piece.first, geometry.groups, launch.range.items.sides, is_last};
   const auto description = [&] { return describe(launch, geometry, piece); };
   const auto enqueue = [&](cl_command_queue queue, cl_event* event) {
     return clEnqueueNDRangeKernel(queue, kernel, launch.range.items.dimensions, nullptr,
                                   global.data(), local.data(), 0, nullptr, event);
   };
   // By reference, which saves std::function an allocation.
-  launch.program.context().queue.submit("clEnqueueNDRangeKernel",
-                                        {launch.kernel.name, launch.site, std::ref(description)},
-                                        false, std::ref(enqueue));
+  launch.program.context().queue.submit(
+      "clEnqueueNDRangeKernel",
+      {launch.kernel.name, launch.site, std::ref(description), nullptr, &place}, false,
+      std::ref(enqueue));
 }
 
 /// Nothing says how slow a kernel is but running it. So a large launch begins with enough groups to

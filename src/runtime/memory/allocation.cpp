@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 #include "check/memory.hpp"
+#include "host/settings.hpp"
+#include "layer/record.hpp"
 #include "puzzler/log.hpp"
 #include "runtime/program/program.hpp"
 
@@ -21,6 +23,7 @@ Allocation::Allocation(Context& context, Name name, detail::ValueType type, cons
   const std::lock_guard lock(context.mutex);
   check_fits(extent);
   obtain_memory();
+  layer::record_buffer(this->name, count_);
   LiveBuffers& live = context.live;
   place_ = live.buffers.insert(live.buffers.end(), this);
   live.bytes += counted_bytes_;
@@ -66,7 +69,8 @@ void Allocation::obtain_memory() {
   if (!layer::checking()) return;
 
   // The checks need fresh memory of the exact size. An empty buffer has guards too.
-  log_line(LogLevel::info, "  allocating {}: {}", describe(), format_bytes(bytes()));
+  if (settings().debug != DebugMode::off)
+    log_line(LogLevel::info, "  allocating {}: {}", describe(), format_bytes(bytes()));
   if (count_ == 0 && context_->hardware.is_oclgrind) return;
   const check::Buffer described = record();
   const layer::Label label{.subject = name, .site = site, .buffer = &described};

@@ -1,6 +1,9 @@
 #include "runtime/program/compiler.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
+#include "driver/binaries.hpp"
 #include "host/settings.hpp"
 #include "layer/layer.hpp"
 #include "puzzler/log.hpp"
@@ -12,10 +15,6 @@ std::string options_for(const Hardware& hardware, const KernelSource& source) {
   // The optimiser would fold away reads of uninitialised variables before Oclgrind saw them.
   return fmt::format("-cl-kernel-arg-info -D PUZZLER_NVIDIA_SM={} {} {}", hardware.info.nvidia_sm,
                      hardware.is_oclgrind ? "-cl-opt-disable" : "", source.options);
-}
-
-cl_int build(const ProgramHandle& program, const Hardware& hardware, const std::string& options) {
-  return clBuildProgram(program.get(), 1, &hardware.id, options.c_str(), nullptr, nullptr);
 }
 
 std::string_view advice_on(std::string_view log) {
@@ -46,7 +45,8 @@ Compiled build_source(cl_context context, const Hardware& hardware, const Kernel
   const std::string options = options_for(hardware, source);
   Compiled compiled{create_program(context, tree.text()), {}};
   const std::string all_options = tree.include_options() + " " + options;
-  const cl_int status = build(compiled.program, hardware, all_options);
+  const cl_int status = clBuildProgram(compiled.program.get(), 1, &hardware.id, all_options.c_str(),
+                                       nullptr, nullptr);
   if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) {
     fail_call(status, "clBuildProgram",
               fmt::format("{} with the options {}", source.path, quote(source.options)));
@@ -65,33 +65,18 @@ Compiled build_source(cl_context context, const Hardware& hardware, const Kernel
   return compiled;
 }
 
-/// Null if the driver will not take the binary.
-ProgramHandle build_binary(cl_context context, const Hardware& hardware, const KernelSource& source,
-                           const std::vector<std::uint8_t>& binary) {
-  const unsigned char* start = binary.data();
-  const std::size_t bytes = binary.size();
-  cl_int status = CL_SUCCESS;
-  ProgramHandle program(
-      clCreateProgramWithBinary(context, 1, &hardware.id, &bytes, &start, nullptr, &status));
-  if (status != CL_SUCCESS || build(program, hardware, options_for(hardware, source)) != CL_SUCCESS)
-    return nullptr;
-  return program;
-}
-
-/// Empty if the driver will not give one.
-std::vector<std::uint8_t> binary_of(const ProgramHandle& program) {
-  std::size_t bytes = 0;
-  if (clGetProgramInfo(program.get(), CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, nullptr) !=
-      CL_SUCCESS) {
-    return {};
-  }
-  std::vector<std::uint8_t> binary(bytes);
-  unsigned char* start = binary.data();
-  if (clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, sizeof start, &start, nullptr) !=
-      CL_SUCCESS) {
-    return {};
-  }
-  return binary;
+/// The layer saw no source if the program came from the cache, and could not find its files.
+void show_source(cl_program program, const Hardware& hardware, const KernelSource& source) {
+  const SourceTree tree(source);
+  layer::show_source(
+      program, hardware.id,
+      {.text = tree.from_inside(tree.text()),
+       .options = tree.from_inside(tree.include_options()) + " " + options_for(hardware, source),
+       .folder = tree.folder(),
+       .true_name = [&](const std::string& file) {
+         return file.starts_with('<') ? std::string(prelude_name)
+                                      : relocate(source, tree.root() + "/" + file);
+       }});
 }
 
 Compiled load_or_build(cl_context context, const Hardware& hardware, const KernelSource& source) {
@@ -105,7 +90,8 @@ Compiled load_or_build(cl_context context, const Hardware& hardware, const Kerne
       options_for(hardware, source));
 
   if (std::optional<CachedProgram> saved = cached ? load_program(entry) : std::nullopt) {
-    if (ProgramHandle program = build_binary(context, hardware, source, saved->binary)) {
+    if (ProgramHandle program =
+            build_binary(context, hardware.id, saved->binary, options_for(hardware, source))) {
       log_line(LogLevel::verbose, "loaded {} from the program cache", source.path);
       return {std::move(program), std::move(saved->facts)};
     }
@@ -119,7 +105,7 @@ Compiled load_or_build(cl_context context, const Hardware& hardware, const Kerne
              "than the next");
   }
   if (cached) {
-    const CachedProgram fresh{binary_of(compiled.program), compiled.facts};
+    const CachedProgram fresh{binary_of(compiled.program.get(), hardware.id), compiled.facts};
     if (!fresh.binary.empty()) store_program(entry, fresh);
   }
   return compiled;
@@ -138,6 +124,7 @@ Compiled compile(cl_context context, const Hardware& hardware, const KernelSourc
   }
   layer::name_program(compiled.program.get(), compiled.facts.signatures,
                       [source](const check::Place& place) { return quote_line(source, place); });
+  if (layer::sanitizing()) show_source(compiled.program.get(), hardware, source);
   return compiled;
 }
 

@@ -58,13 +58,13 @@ std::string clang_program() { return find_program("clang"); }
 std::optional<PieceCalls> find_piece_calls(const SourceTree& tree, const std::string& options) {
   Words words{"clang", "-x", "cl",         "-target", "spir64", "-O0",
               "-w",    "-S", "-emit-llvm", "-o",      "-",      "-"};
-  const std::string all = replace_all(tree.include_options() + " " + options, tree.root(), ".");
+  const std::string all = tree.from_inside(tree.include_options()) + " " + options;
   for (const std::string_view word : split(all, ' ')) {
     if (!word.empty() && !word.starts_with("-cl-nv")) words.emplace_back(word);
   }
   try {
-    const CallGraph graph = read_calls(output_of({.words = words, .folder = tree.folder()}, 60,
-                                                 replace_all(tree.text(), tree.root(), ".")));
+    const CallGraph graph = read_calls(
+        output_of({.words = words, .folder = tree.folder()}, 60, tree.from_inside(tree.text())));
     PieceCalls calls;
     for (const auto& [caller, callees] : graph) {
       std::set<std::string> seen;

@@ -1,10 +1,6 @@
 #include "runtime/program/program_cache.hpp"
 
-#include <xxhash.h>
-
-#include <nlohmann/json.hpp>
-
-#include "base/file.hpp"
+#include "base/cache.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::ocl {
@@ -12,15 +8,6 @@ namespace {
 
 // Part of the key, so entries in another format are never opened.
 constexpr int format_version = 2;
-constexpr std::uint64_t max_entry_bytes = std::uint64_t{256} << 20;
-constexpr std::size_t checksum_digits = 16;
-
-// PoCL crashes on a damaged binary. The entry's name is covered too, to catch a renamed file.
-std::string checksum(const std::filesystem::path& path, std::string_view payload) {
-  const std::string name = path.filename();
-  return fmt::format("{:016x}", XXH3_64bits_withSeed(payload.data(), payload.size(),
-                                                     XXH3_64bits(name.data(), name.size())));
-}
 
 }  // namespace
 
@@ -29,17 +16,12 @@ std::filesystem::path cache_path(const std::filesystem::path& folder, const Hard
   const std::string key =
       fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", format_version, hardware.platform,
                   hardware.info.name, hardware.driver, hardware.language, options, source);
-  const XXH128_hash_t hash = XXH3_128bits(key.data(), key.size());
-  return folder / fmt::format("{:016x}{:016x}.program", hash.high64, hash.low64);
+  return entry_path(folder, key, "program");
 }
 
 std::optional<CachedProgram> load_program(const std::filesystem::path& path) {
   try {
-    const std::string bytes = File::open(path).read_rest(max_entry_bytes);
-    const std::string_view payload = std::string_view(bytes).substr(checksum_digits);
-    if (!bytes.starts_with(checksum(path, payload))) fail(ErrorKind::io, "it is damaged");
-
-    const nlohmann::json entry = nlohmann::json::from_cbor(payload);
+    const nlohmann::json entry = load_entry(path);
     CachedProgram program{entry.at("binary").get_binary(), {}};
     for (const auto& kernel : entry.at("kernels").items()) {
       std::vector<check::Parameter>& parameters = program.facts.signatures[kernel.key()];
@@ -69,12 +51,8 @@ void store_program(const std::filesystem::path& path, const CachedProgram& progr
     for (const check::Parameter& p : parameters)
       list.push_back({p.name, p.type_name, p.space, p.is_const, p.bytes});
   }
-  std::string payload;
-  nlohmann::json::to_cbor(entry, payload);
-
   try {
-    std::filesystem::create_directories(path.parent_path());
-    replace_file(path, checksum(path, payload) + payload);
+    store_entry(path, entry);
   } catch (const std::exception& error) {
     log_line(LogLevel::verbose, "the program was not cached: {}", error.what());
   }

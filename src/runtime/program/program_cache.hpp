@@ -1,5 +1,4 @@
-// Compiled programs on disk. An entry is a 64-bit checksum and then a CBOR document, and anything
-// wrong with one, or with the folder, only makes it a miss.
+// Compiled programs on disk.
 #pragma once
 
 #include <filesystem>

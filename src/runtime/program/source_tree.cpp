@@ -64,6 +64,10 @@ std::string SourceTree::root() const {
   return fmt::format("/proc/self/fd/{}", opened_.descriptor());
 }
 
+std::string SourceTree::from_inside(std::string_view text) const {
+  return replace_all(text, root(), ".");
+}
+
 std::string SourceTree::text() const {
   // NVIDIA's own cache goes by this text alone, and would not see an included file change.
   const std::string mark =
@@ -97,7 +101,7 @@ std::string relocate(const KernelSource& source, std::string_view log) {
 std::string quote_line(const KernelSource& source, const check::Place& place) {
   std::smatch name;
   if (!std::regex_search(place.file, name, name_in_tree()))
-    return fmt::format("puzzler's prelude:{}", place.line);
+    return fmt::format("{}:{}", prelude_name, place.line);
   const KernelText file = locate(source, name);
   const std::vector<std::string_view> lines = split(file.text, '\n');
   const auto index = static_cast<std::size_t>(place.line - 1);

@@ -15,6 +15,8 @@
 
 namespace puzzler::ocl {
 
+inline constexpr std::string_view prelude_name = "puzzler's prelude";
+
 class SourceTree {
  public:
   explicit SourceTree(const KernelSource& source);
@@ -28,6 +30,8 @@ class SourceTree {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// How this process names the folder.
   [[nodiscard]] std::string root() const;
+  /// The text or the options, for another program that is run in the folder.
+  [[nodiscard]] std::string from_inside(std::string_view text) const;
 
  private:
   const KernelSource& source_;
