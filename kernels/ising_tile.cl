@@ -83,7 +83,10 @@ void flatten(local uint* trees, uint first, uint* above) {
       above[i] = next;
     }
     UNROLL_ON_GPU
-    for (uint i = 0; i < PIECE; ++i) SHARED_STORE(local, trees + first + i, above[i]);
+    for (uint i = 0; i < PIECE; ++i) {
+      // Whichever value another item sees, it leads to the same root.
+      SHARED_STORE(local, trees + first + i, above[i]);  // puzzler: ignore race
+    }
   }
 }
 

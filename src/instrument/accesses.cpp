@@ -50,6 +50,15 @@ std::vector<Subscript> subscripts_of(const Access& access, const Regions& region
   return subscripts;
 }
 
+bool is_fixed_inside(const Access& access, const Regions& regions) {
+  llvm::APInt offset(64, 0);
+  const Value* const start = access.pointer->stripAndAccumulateConstantOffsets(
+      access.instruction->getModule()->getDataLayout(), offset, true);
+  const unsigned region = *regions.origins(start).begin();
+  const std::uint64_t size = regions.all[region].bytes;
+  return regions.values[region] == start && size >= access.bytes && offset.ule(size - access.bytes);
+}
+
 /// The lanes of a loaded vector that anything uses.
 std::set<unsigned> used_lanes(const llvm::Instruction& load) {
   const unsigned lanes = lanes_of(load.getType());
@@ -113,15 +122,10 @@ class Checked {
     }
     const bool is_local = space_ == Space::local;
     const std::size_t number = site(Kind::race);
-    body_.line(
-        "if (PZ_RACES && {} && {} && {} != 0) PZ_RACE({}, {}, {}, {}, {}, {} + {}, {}, {} + {} + "
-        "{}, {}, {}, {});",
-        is_local                                        ? "PZ_GROUPS"
-        : body_.regions.may_be_written(access_.pointer) ? "1"
-                                                        : "PZ_ALIASED",
-        is_inside, shadow("cells"), is_local ? "pz_local_clock" : "pz_global_clock", access_.sort,
-        body_.mark(number), number, region_, offset_, start, shadow("cells"), shadow("origin"),
-        offset_, start, bytes, shadow("shift"), value);
+    const char* const is_wanted = is_local ? "PZ_GROUPS" : body_.regions.may_be_written(access_.pointer) ? "1" : "PZ_ALIASED";
+    body_.line("if ({}) PZ_RACE({}, {}, {}, {}, {}, {} + {}, {} ? {} : 0, {} + {} + {}, {}, {}, {});", is_wanted,
+               is_local ? "pz_local_clock" : "pz_global_clock", access_.sort, body_.mark(number), number, region_, offset_, start,
+               is_inside, shadow("cells"), shadow("origin"), offset_, start, bytes, shadow("shift"), value);
   }
 
   /// A variable or a constant.
@@ -175,7 +179,7 @@ class Checked {
                     values.pick(
                         access_.pointer,
                         [](unsigned region) { return fmt::format("pz_bytes{}", region); }, "0"));
-    if (!are_enough) add(fits, 0, offset_);
+    if (!are_enough && !is_fixed_inside(access_, body_.regions)) add(fits, 0, offset_);
     is_inside = "1";
     if (tests == "1") return;
     // The line of one that is silenced may mean to run on into the next row.

@@ -1,6 +1,7 @@
 // What instrumented kernels call. The layer defines these as 0 or 1:
 //
 //   PZ_RACES, PZ_UNINIT, PZ_ARITH   the checks
+//   PZ_IS_CPU    the sort of device
 //   PZ_GROUPS    there is room to watch local memory and barriers
 //   PZ_ALIASED   a buffer that the kernel only reads may overlap one that it writes
 //
@@ -29,6 +30,10 @@
 #define PZ_SLOTS (PZ_GROUPS && (PZ_RACES || PZ_UNINIT))
 #define PZ_VOTES (PZ_GROUPS && PZ_RACES)
 #define PZ_BOTH_FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+// A GPU needs a loop unrolled to keep its arrays in registers. With shadows, a CPU would only take
+// minutes to compile it.
+#define PZ_UNROLLS (!PZ_IS_CPU || !(PZ_RACES || PZ_UNINIT))
 
 // A struct may be copied as words, whatever its members are.
 #define PZ_LOOSE(type) typedef type __attribute__((may_alias)) pz_##type;
@@ -96,9 +101,8 @@ PZ_APART void pz_record(global ulong* report, uint site, ulong item, ulong regio
   pz_flag(report, pz_has_faults);
 }
 
-#define PZ_ITEM pz_item_number(pz_first_group, pz_groups)
 #define PZ_FAULT(site, region, first, second) \
-  pz_record(pz_report, site, PZ_ITEM, region, first, second)
+  pz_record(pz_report, site, pz_own_item, region, first, second)
 
 PZ_INLINE void pz_note_group(global ulong* report) {
   if ((get_group_id(0) | get_group_id(1) | get_group_id(2) | pz_local_id()) != 0) return;
@@ -185,7 +189,7 @@ PZ_INLINE void pz_give_slot(global ulong* tables, local uint* shared) {
 
 // ---- Barriers -----------------------------------------------------------------------------------
 
-enum { pz_returned = 1 << 30 };
+enum { pz_returned = 1 << 30, pz_turning = 1 << 29 };
 
 // Where a barrier might diverge, every barrier and return leads here instead, with its site in
 // `at`. Returns whether the group agrees, and has more to do.
@@ -211,8 +215,7 @@ PZ_INLINE bool pz_meet(global ulong* report, local uint* shared, uint at, ulong 
 // Where an item has got to, as far as one address space is concerned.
 typedef struct {
   ulong stamp;  // A cell's generation, item and epoch.
-  ulong item;
-  ulong salt;  // Tells this launch's witnesses from older ones.
+  uint salt;  // Tells this launch's witnesses from older ones.
   uchar local_bits;
   uchar item_bits;
   uchar is_late;  // The epochs have run out, so the group's own accesses count as ordered.
@@ -224,7 +227,6 @@ PZ_INLINE pz_clock pz_start_clock(global ulong* report, ulong serial, ulong4 fir
                                   bool is_local) {
   const ulong4 all = pz_all_groups(groups);
   pz_clock clock;
-  clock.item = pz_item_number(first, groups);
   clock.local_bits = pz_bits_for(pz_local_size());
   clock.item_bits = clock.local_bits + (is_local ? 0 : pz_bits_for(all.x * all.y * all.z));
   if (clock.item_bits > pz_cell_now) {
@@ -232,8 +234,8 @@ PZ_INLINE pz_clock pz_start_clock(global ulong* report, ulong serial, ulong4 fir
     pz_flag(report, pz_has_too_many_items);
   }
   clock.stamp = (serial % pz_generations + 1) << pz_cell_generation |
-                (clock.item & PZ_LOW_BITS(clock.item_bits));
-  clock.salt = (serial << 40 ^ (is_local ? pz_group_number(first, groups) : 0)) * 0x2545f491;
+                (pz_item_number(first, groups) & PZ_LOW_BITS(clock.item_bits));
+  clock.salt = (uint)serial * 0x2545f491 + (is_local ? (uint)pz_group_number(first, groups) : 0);
   clock.is_late = 0;
   return clock;
 }
@@ -302,8 +304,8 @@ PZ_INLINE ulong pz_next_cell(ulong cell, ulong mine, pz_clock clock, ulong* unna
          (now | ((now & pz_writes) != 0 ? varies : 0UL)) << pz_cell_now;
 }
 
-PZ_APART void pz_report_race(global ulong* report, global ulong* witnesses, pz_clock clock,
-                             uint site, uint region, long offset, ulong key, ulong cell,
+PZ_APART void pz_report_race(global ulong* report, global ulong* witnesses, pz_clock clock, ulong item,
+ uint site, uint region, long offset, ulong key, ulong cell,
                              ulong mine) {
   volatile global ulong* const witness = pz_witness(witnesses, key);
   const uint sort = pz_sorts(mine, pz_cell_now);
@@ -315,30 +317,31 @@ PZ_APART void pz_report_race(global ulong* report, global ulong* witnesses, pz_c
       other = 0;
     }
   }
-  pz_record(report, site + (other == 0), clock.item, region, offset,
+  pz_record(report, site + (other == 0), item, region, offset,
             other == 0
                 ? 0
                 : (other & PZ_LOW_BITS(clock.item_bits)) | other >> pz_cell_mark << pz_cell_mark);
 }
 
-// Notes an access to the cells from byte `at`. A write is of at most 8 bytes, which are in `value`.
+// Notes an access to the cells from byte `at`, if there are cells. A write is of at most 8 bytes, which are in `value`.
 // `what` has the site, and above it the region's number.
-PZ_APART void pz_race(global ulong* report, global ulong* witnesses, pz_clock clock, ulong access,
+PZ_APART void pz_race(global ulong* report, global ulong* witnesses, pz_clock clock, ulong item, ulong access,
                       ulong what, long offset, global ulong* cells, ulong at, uint bytes,
                       uint shift, ulong value) {
+  if (cells == 0) return;
   const bool writes = pz_sorts(access, pz_cell_now) == pz_writes;
   global ulong* place = cells + (at >> shift);
   for (uint byte = 0; byte < bytes; byte += 1U << shift, ++place) {
     const ulong part = writes ? value >> 8 * byte << (64 - (8 << shift)) >> (64 - (8 << shift)) : 0;
     const ulong mine = clock.stamp | access | (part * 0x9e3779b97f4a7c15UL >> 56) << pz_cell_hash;
-    const ulong key = (ulong)place ^ clock.salt;
+    const ulong key = (ulong)place ^ (ulong)clock.salt << 32;
     // A stale cell does no harm: either it already covers this access, or the exchange fails.
     for (ulong cell = *place;;) {
       ulong unnamed = 0;
       const ulong next = pz_next_cell(cell, mine, clock, &unnamed);
       if (next == cell && next != 0) break;
       if (next == 0) {
-        pz_report_race(report, witnesses, clock, (uint)what, what >> 32, offset + byte, key, cell,
+        pz_report_race(report, witnesses, clock, item, (uint)what, what >> 32, offset + byte, key, cell,
                        mine);
         return;
       }
@@ -357,7 +360,7 @@ PZ_APART void pz_race(global ulong* report, global ulong* witnesses, pz_clock cl
 }
 
 #define PZ_RACE(clock, sort, mark, site, region, offset, cells, at, bytes, shift, value) \
-  pz_race(pz_report, pz_tables, clock,                                                   \
+  pz_race(pz_report, pz_tables, clock, pz_own_item,                                                 \
           (ulong)(sort) << pz_cell_now | (ulong)(sort) << pz_cell_ever |                 \
               (ulong)(mark) << pz_cell_mark,                                             \
           (ulong)(region) << 32 | (site), offset, cells, at, bytes, shift, value)

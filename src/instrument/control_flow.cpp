@@ -62,12 +62,16 @@ class Writer {
   }
 
   bool write() {
+    if (may_diverge_) {
+      body_.line("#if PZ_VOTES\npz_at = pz_turning; goto pz_resume;\n#endif");
+      resumptions_ = "case pz_turning: goto b0;\n";
+    }
     write_blocks_of(nullptr);
     if (may_diverge_) {
       body_.line(
-          "#if PZ_VOTES\npz_vote:\nif (!pz_meet(pz_report, pz_shared, pz_at, PZ_ITEM)) goto "
+          "#if PZ_VOTES\npz_vote:\nif (!pz_meet(pz_report, pz_shared, pz_at, pz_own_item)) goto "
           "pz_end;");
-      body_.line("switch (pz_at) {{\n{}}}\n#endif", resumptions_);
+      body_.line("pz_resume:\nswitch (pz_at) {{\n{}}}\n#endif", resumptions_);
     }
     body_.line("pz_end:;");
     return may_diverge_;
@@ -83,11 +87,24 @@ class Writer {
         body_.line("b{}:;", numbers_.at(&block));
         write_block(block);
       } else if (loops_.isLoopHeader(&block) && inner->getParentLoop() == loop) {
-        body_.line("b{}:;\n{}\nfor (;;) {{", numbers_.at(&block), unroll_pragma(*inner));
+        body_.line("b{}:;\n#if PZ_UNROLLS\n{}\n#endif\nfor (;;) {{", numbers_.at(&block), unroll_pragma(*inner));
         write_blocks_of(inner);
-        body_.line("again{}:;\n}}", numbers_.at(&block));
+        body_.line("again{}:;", numbers_.at(&block));
+        resume_loop(*inner);
+        body_.line("}}");
       }
     }
+  }
+
+  /// A vote resumes in the middle of the loops around a barrier. PoCL crashes on a loop with two
+  /// ways in, so those loops also turn through the place that it resumes from.
+  void resume_loop(const llvm::Loop& loop) {
+    if (!may_diverge_ ||
+        llvm::none_of(loop.blocks(), [](const BasicBlock* each) { return barrier_of(*each); }))
+      return;
+    const std::size_t header = numbers_.at(loop.getHeader());
+    body_.line("#if PZ_VOTES\npz_at = pz_turning | {}; goto pz_resume;\n#endif", header);
+    resumptions_ += fmt::format("case pz_turning | {0}: goto b{0};\n", header);
   }
 
   void write_block(const BasicBlock& block) {

@@ -64,7 +64,7 @@ Words arguments_for(const check::Request& request, const Words& options) {
               extensions,
               "-O0",
               "-disable-O0-optnone",
-              "-fgnu89-inline",
+              "-fgnu89-inline", "-fgnu-keywords",
               "-fpreserve-vec3-type",
               "-ffp-contract=on",
               "-finclude-default-header",

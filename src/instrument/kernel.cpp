@@ -161,6 +161,7 @@ constexpr std::string_view kernel_pattern = R"({outside}
 #pragma OPENCL FP_CONTRACT {contraction}
 kernel {attribute} void pz_kernel_{name}({parameters}) {{
 {variables}{declarations}
+const ulong pz_own_item = pz_item_number(pz_first_group, pz_groups);
 uint pz_at = 0, pz_strays = 0;
 pz_clock pz_global_clock, pz_local_clock;
 global uchar* pz_slot = 0;

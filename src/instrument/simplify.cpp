@@ -1,6 +1,7 @@
 #include "instrument/simplify.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -75,6 +76,71 @@ void promote_scalars(llvm::Function& kernel) {
                   [](const llvm::AllocaInst* each) { return !llvm::isAllocaPromotable(each); });
     if (variables.empty()) return;
     llvm::PromoteMemToReg(variables, dominators);
+  }
+}
+
+/// Whether its operands, which are constants, make a fault that must be left for the checks.
+bool faults(const Instruction& operation) {
+  if (operation.isIntDivRem()) return true;
+  if (!isa<llvm::OverflowingBinaryOperator>(operation) || !operation.hasNoSignedWrap())
+    return false;
+  return llvm::any_of(operation.operand_values(), [](const Value* operand) {
+    const auto* const number = dyn_cast<llvm::ConstantInt>(operand);
+    return number == nullptr || !number->getValue().isSignedIntN(number->getBitWidth() / 2);
+  });
+}
+
+/// Inlining leaves many a constant index or flag.
+void fold_constants(llvm::Function& kernel) {
+  for (bool any = true; std::exchange(any, false);) {
+    for (Instruction* each : all_of(kernel)) {
+      if (!isa<llvm::CastInst, llvm::CmpInst, llvm::BinaryOperator, llvm::PHINode>(each) ||
+          !each->getType()->isIntegerTy())
+        continue;
+      llvm::Constant* const value =
+          llvm::ConstantFoldInstruction(each, kernel.getParent()->getDataLayout());
+      if (!llvm::isa_and_nonnull<llvm::ConstantInt>(value) || faults(*each)) continue;
+      each->replaceAllUsesWith(value);
+      each->eraseFromParent();
+      any = true;
+    }
+    for (llvm::BasicBlock& block : kernel) any = llvm::ConstantFoldTerminator(&block) || any;
+    llvm::removeUnreachableBlocks(kernel);
+  }
+}
+
+bool is_only_read(const Value& pointer, const Instruction* except = nullptr) {
+  return llvm::all_of(pointer.uses(), [&](const llvm::Use& use) {
+    const llvm::User* const user = use.getUser();
+    if (isa<llvm::GetElementPtrInst>(user)) return is_only_read(*user);
+    return user == except || isa<llvm::LoadInst>(user) ||
+           (isa<llvm::MemCpyInst>(user) && use.getOperandNo() == 1);
+  });
+}
+
+/// A struct parameter such as a LaunchRange is copied into every helper that takes it.
+void share_parameters(llvm::Function& kernel) {
+  for (llvm::MemCpyInst* copy : all_of<llvm::MemCpyInst>(kernel)) {
+    const llvm::DataLayout& layout = kernel.getParent()->getDataLayout();
+    copy->setDestAlignment(std::max(copy->getDestAlign().valueOrOne(),
+                                    copy->getRawDest()->getPointerAlignment(layout)));
+    copy->setSourceAlignment(std::max(copy->getSourceAlign().valueOrOne(),
+                                      copy->getRawSource()->getPointerAlignment(layout)));
+  }
+  for (bool any = true; std::exchange(any, false);) {
+    for (llvm::MemCpyInst* copy : all_of<llvm::MemCpyInst>(kernel)) {
+      auto* const source = dyn_cast<llvm::Argument>(copy->getRawSource());
+      auto* const target = dyn_cast<llvm::AllocaInst>(copy->getRawDest());
+      if (source == nullptr || target == nullptr ||
+          source->getParamByValType() != target->getAllocatedType() || !is_only_read(*source) ||
+          !is_only_read(*target, copy)) {
+        continue;
+      }
+      copy->eraseFromParent();
+      target->replaceAllUsesWith(source);
+      target->eraseFromParent();
+      any = true;
+    }
   }
 }
 
@@ -172,12 +238,15 @@ void simplify(llvm::Function& kernel) {
   inline_calls(kernel);
   keep_names(kernel);
   promote_scalars(kernel);
+  fold_constants(kernel);
+  share_parameters(kernel);
   for (llvm::StoreInst* store : all_of<llvm::StoreInst>(kernel)) {
     if (!is_private(store->getPointerOperand())) narrow_store(*store);
   }
   for (llvm::CallInst* each : all_of<llvm::CallInst>(kernel)) lower_builtin(*each);
   lower_copies(kernel, false);
   split_aggregates(kernel);
+  fold_constants(kernel);
   lower_copies(kernel, true);
   for (llvm::CallInst* each : all_of<llvm::CallInst>(kernel)) {
     if (Builtin(*each).is_barrier()) each->getParent()->splitBasicBlock(each->getNextNode());

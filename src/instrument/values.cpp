@@ -105,6 +105,9 @@ std::string Values::constant(const llvm::Constant& value) {
                        word_type(type->getScalarSizeInBits() / 8),
                        real->getValueAPF().bitcastToAPInt().getZExtValue());
   }
+  if (const auto* const whole = dyn_cast<llvm::ConstantInt>(&value);
+      whole != nullptr && whole->getBitWidth() >= 32)
+    return fmt::format("{}{}", whole->getZExtValue(), type_name(type) == "uint" ? "U" : "UL");
   return by_lanes(type, [&](unsigned i) -> std::string {
     if (type->isVectorTy()) return of(value.getAggregateElement(i));
     if (const auto* const whole = dyn_cast<llvm::ConstantInt>(&value))

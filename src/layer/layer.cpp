@@ -22,10 +22,16 @@ void print_to_standard_error(LogLevel /*level*/, std::string_view text) {
   std::fputs(fmt::format("{}{}\n", line_prefix, text).c_str(), stderr);
 }
 
+/// PoCL would compile a twin again for each size of group, which takes long and gains little.
+void prepare_driver(check::Checks sanitize) {
+  if (sanitize.any()) setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+}
+
 Config* first_config() {
   const Orders* const given = orders();
   if (given == nullptr) return new Config;
   watch_heap();
+  prepare_driver(given->sanitize);
   watched_process = getpid();
   if (!given->trace.get().empty()) {
     attempt("the trace", [&] { join_trace(std::string(given->trace.get()), given->trace_origin); });
@@ -74,6 +80,7 @@ void configure(Config config) {
   if (orders() != nullptr) return;
   config.limits.host_mem = unlimited;
   if (config.checks) watch_heap();
+  prepare_driver(config.sanitize);
   current_config() = std::move(config);
   const Inside inside;
   forget_objects();

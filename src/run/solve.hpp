@@ -32,10 +32,11 @@ class Solver {
   /// Timed from the input in host memory to the output in host memory. Throws ErrorKind::debug if
   /// debug mode finds a fault.
   Solution solve();
+  /// Just one run, with no second to confirm a suspicion, and no turning to the host.
+  Solution run_engine();
 
  private:
   void open_devices();
-  Solution run_engine();
   Solution run_and_debug();
   void restore_copy();
   void turn_to_host(const Error& reason);

@@ -8,9 +8,7 @@
 //   f random floats   u random numbers below 256   z zeros   l local memory
 //   e unwritten, and read back   s unwritten, and not read back
 //
-// It prints a hash of the buffers after each launch. With TIMES set, it prints instead the least
-// time that the device took in that many launches.
-#include <algorithm>
+// It prints a hash of the buffers after each launch.
 #include <bit>
 #include <fstream>
 #include <random>
@@ -70,15 +68,6 @@ struct Arguments {
   std::vector<std::pair<cl_mem, std::size_t>> results;
 };
 
-double milliseconds(cl_event event) {
-  cl_ulong start = 0;
-  cl_ulong end = 0;
-  ok(clWaitForEvents(1, &event));
-  ok(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr));
-  ok(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
-  return static_cast<double>(end - start) * 1e-6;
-}
-
 void run(const Session& session, const std::string& name, std::istream& words) {
   std::string items;
   std::string group;
@@ -86,22 +75,14 @@ void run(const Session& session, const std::string& name, std::istream& words) {
   cl_kernel kernel = session.kernel(name.c_str());
   Arguments arguments;
   for (std::string word; words >> word;) arguments.add(session, kernel, word);
-  const char* const times = std::getenv("TIMES");
-  double least = 1e30;
-  for (int i = 0; i < (times != nullptr ? std::stoi(times) : 1); ++i) {
-    cl_event event = nullptr;
-    ok(clEnqueueNDRangeKernel(session.queue, kernel, sides_of(items).size(), nullptr,
-                              sides_of(items).data(),
-                              group == "0" ? nullptr : sides_of(group).data(), 0, nullptr, &event));
-    least = std::min(least, milliseconds(event));
-  }
+  ok(clEnqueueNDRangeKernel(session.queue, kernel, sides_of(items).size(), nullptr, sides_of(items).data(),
+                              group == "0" ? nullptr : sides_of(group).data(), 0, nullptr, nullptr));
   cl_ulong hash = 0;
   for (const auto& [memory, count] : arguments.results) {
     for (const cl_uint word : session.read(memory, count)) hash = (hash ^ word) * 0x100000001b3 + 1;
   }
   for (cl_mem memory : arguments.owned) ok(clReleaseMemObject(memory));
-  if (times != nullptr) std::printf("%s %.4f\n", name.c_str(), least);
-  if (times == nullptr) std::printf("%s %016lx\n", name.c_str(), hash);
+  std::printf("%s %016lx\n", name.c_str(), hash);
 }
 
 }  // namespace
@@ -110,7 +91,7 @@ int main(int count, char** words) {
   require(count > 1);
   std::stringstream file;
   file << std::ifstream(words[1]).rdbuf();
-  Session session(CL_QUEUE_PROFILING_ENABLE);
+  Session session;
   session.program = session.source(file.str().c_str());
   ok(clBuildProgram(session.program, 1, &session.device, count > 2 ? words[2] : "", nullptr,
                     nullptr));

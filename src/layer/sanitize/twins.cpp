@@ -177,11 +177,11 @@ cl_program Twins::program_for(const std::string& name, const Variant& variant) {
       variant.group ? fmt::format("__attribute__((reqd_work_group_size({}, {}, {})))",
                                   (*variant.group)[0], (*variant.group)[1], (*variant.group)[2])
                     : "";
-  const std::string macros = fmt::format(
-      "#define PZ_RACES {:d}\n#define PZ_UNINIT {:d}\n#define PZ_ARITH {:d}\n#define PZ_GROUPS "
-      "{:d}\n#define PZ_ALIASED {:d}\n#define PZ_GROUP {}\n",
-      checks.races && device_.has_long_atomics, checks.uninit, checks.arith,
-      variant.has_room_for_groups, variant.is_aliased, group);
+  std::string macros = fmt::format("#define PZ_GROUP {}\n", group);
+  for (const auto& [macro, value] : {std::pair{"RACES", checks.races && device_.has_long_atomics}, {"UNINIT", checks.uninit}, {"ARITH", checks.arith},
+                                     {"IS_CPU", device_.is_cpu}, {"GROUPS", variant.has_room_for_groups}, {"ALIASED", variant.is_aliased}}) {
+    macros += fmt::format("#define PZ_{} {:d}\n", macro, value);
+  }
   if (!builds_.contains(macros + name)) {
     std::string source = macros + reply_.prelude;
     for (const auto& [each, kernel] : reply_.kernels)

@@ -83,17 +83,23 @@ bool look_for_poison(const Command& command, Memory& memory, std::uint64_t offse
     const Visit unlocked(Where::driver);
     return check::poisoned_runs(downloaded, offset, size, poison);
   }();
+  // A twin's shadow knows for certain.
+  const SharedMemory shadow = found.empty() ? nullptr : memory.root().shadow.written;
+  if (shadow) {
+    const auto written = read_bytes(memory.context->own_queue(command.queue->device.id), shadow.get(), {offset, downloaded.size()});
+    found = check::common_runs(found, check::poisoned_runs(std::as_bytes(std::span(written)), offset, size, {}));
+  }
   if (memory.root().is_untyped)
     std::erase_if(found, [&](Part run) { return run.count * size < least_untyped_bytes; });
 
   const Part elements{offset / size, divide_up(downloaded.size(), size)};
   runs().searched += elements.count;
-  if (serial > 0 && serial == runs().serial && orders() == nullptr) {
+  if (!shadow && serial > 0 && serial == runs().serial && orders() == nullptr) {
     found = confirmed(
         fmt::format("{} {} {} {} {}", static_cast<void*>(command.queue->device.id),
                     buffer.made_at.text(), command.place.text(), offset, downloaded.size()),
         std::move(found), size);
-  } else {
+  } else if (!shadow) {
     found = check::beyond_chance(found, elements, size, runs().searched);
   }
   if (!found.empty()) command.report(check::never_written(found, elements.count, buffer));
