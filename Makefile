@@ -26,7 +26,7 @@ FLAGS = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-
         -fno-semantic-interposition -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' \
         $(CPPFLAGS) $(CXXFLAGS) $(VARIANT)
 LINK = $(CXX) $(VARIANT) $(LDFLAGS) -L$(LIB) -o $@ $(filter %.o %.a,$^)
-SYSTEM_LIBS := -Wl,--as-needed -lfmt -ltbb -lhwy -lxxhash -lOpenCL -lpng -lcsv -lsodium -ldl -pthread
+SYSTEM_LIBS := -Wl,--as-needed -lfmt -ltbb -lhwy -lxxhash -lOpenCL -lpng -lcsv -lsodium -larchive -lseccomp -ldl -pthread
 PEER_LIBS := -ledlib -lflint -lwfa2cpp -lwfa2 -lopencv_imgproc -lopencv_core
 # Nothing need name a symbol of these libraries: their contents register themselves when they load.
 always = -Wl,--push-state,--no-as-needed $(1) -Wl,--pop-state
@@ -145,7 +145,10 @@ $(INSTRUMENTER_CODE) build/src/instrument/%.gch: private VARIANT := -O0 -g1 -isy
     -Isrc -DPUZZLER_CLANG_HEADERS='"$(LLVM)/lib/clang/16/include"'
 $(INSTRUMENTER_CODE): build/%.o: % build/src/instrument/precompiled.hpp.gch
 	$(compile)
-build/src/instrument/main.cpp.o: src/instrument/checks.cl src/check/shadow_layout.h
+
+build/src/instrument/prelude.o: src/check/shadow_layout.h src/instrument/checks.cl
+	@mkdir -p $(@D)
+	{ printf 'extern const char prelude_text[] = R"text('; cat $^; echo ')text";'; } | $(CXX) -fPIC -x c++ -c - -o $@
 
 build/src/instrument/%.hpp.gch: src/instrument/%.hpp build/flags
 	$(precompile)
@@ -215,7 +218,8 @@ $(RUNNER): $(call objects,src/cli/runner/*.cpp) $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(PLUGIN_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/..'
 
-$(INSTRUMENTER): $(INSTRUMENTER_CODE) $(addprefix $(BUILD)/src/,base/errors.cpp.o base/file.cpp.o base/text.cpp.o check/finding.cpp.o)
+$(INSTRUMENTER): $(INSTRUMENTER_CODE) build/src/instrument/prelude.o \
+                 $(addprefix $(BUILD)/src/,base/errors.cpp.o base/file.cpp.o base/text.cpp.o check/finding.cpp.o)
 	@mkdir -p $(@D)
 	$(LINK) -L$(LLVM)/lib -lclang-cpp -lLLVM -lfmt -lxxhash
 

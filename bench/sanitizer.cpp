@@ -1,5 +1,5 @@
-// How much longer kernels take under --sanitize, by the device's own clock. Every answer must be the
-// one that the unchecked kernels gave, and every launch must be free of findings.
+// How much longer kernels take under --sanitize, by the device's own clock. Every answer must be
+// the one that the unchecked kernels gave, and every launch must be free of findings.
 #include "bench/harness.hpp"
 #include "layer/watch/breakdown.hpp"
 
@@ -8,11 +8,20 @@ namespace {
 
 /// For a GPU, and for a CPU.
 const std::map<std::string, std::pair<std::uint32_t, std::uint32_t>> sizes{
-    {"decompose", {4300, 600}},       {"edit_distance", {10000000, 300000}}, {"gaussian_blur", {5200, 1500}},
-    {"heat_world", {4096, 300}},      {"hold_time", {10000000, 1000000}},    {"integral", {1000, 300}},
-    {"ising", {430, 100}},            {"ising_spin", {500, 150}},            {"julia", {8000, 2000}},
-    {"logic_sim", {3000, 1000}},      {"mining", {8000, 1000}},              {"random_projection", {20000, 3000}},
-    {"random_walk", {30000, 2000}},   {"rank", {1000000, 100000}}};
+    {"decompose", {4300, 600}},
+    {"edit_distance", {10000000, 300000}},
+    {"gaussian_blur", {5200, 1500}},
+    {"heat_world", {4096, 300}},
+    {"hold_time", {10000000, 1000000}},
+    {"integral", {1000, 300}},
+    {"ising", {430, 100}},
+    {"ising_spin", {500, 150}},
+    {"julia", {8000, 2000}},
+    {"logic_sim", {3000, 1000}},
+    {"mining", {8000, 1000}},
+    {"random_projection", {20000, 3000}},
+    {"random_walk", {30000, 2000}},
+    {"rank", {1000000, 100000}}};
 
 /// Calls `measure` without checks, with bounds, and with all. It runs something, and is given the
 /// function that times it.
@@ -31,7 +40,8 @@ std::array<double, 3> times_of(const std::function<void(const Timer&)>& measure)
         layer::start_breakdown();
         work();
         double seconds = 0;
-        for (const layer::Activity& each : layer::take_breakdown().activities) seconds += each.kind == "kernel" ? each.seconds : 0;
+        for (const layer::Activity& each : layer::take_breakdown().activities)
+          seconds += each.kind == "kernel" ? each.seconds : 0;
         least[mode] = std::min(least[mode], seconds);
       }
     });
@@ -46,13 +56,19 @@ std::array<double, 3> time_common(const std::string& kernel, bool is_gpu) {
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i % 7);
   List<float> expected;
   return times_of([&](const Timer& time) {
-    Device device = ocl::open_device(ocl::select_hardware().front(), ocl::find_kernel_source("common.cl"));
+    Device device =
+        ocl::open_device(ocl::select_hardware().front(), ocl::find_kernel_source("common.cl"));
     const auto in = device.upload("in", values);
-    const auto out = device.allocate<float>("out", kernel == "reduction" ? values.size() / 256 : values.size());
+    const auto out =
+        device.allocate<float>("out", kernel == "reduction" ? values.size() / 256 : values.size());
     time([&] {
-      if (is_product) device.launch(kernel.c_str(), Range(n, n).in_groups_of(16, 16), in, in, out, n);
-      if (kernel == "stencil") device.launch("stencil", Range(n, n).in_groups_of(32, 8), in, out, n);
-      if (kernel == "reduction") device.launch("reduction", Range(values.size()).in_groups_of(256), in, out, Local<float>(256));
+      if (is_product)
+        device.launch(kernel.c_str(), Range(n, n).in_groups_of(16, 16), in, in, out, n);
+      if (kernel == "stencil")
+        device.launch("stencil", Range(n, n).in_groups_of(32, 8), in, out, n);
+      if (kernel == "reduction")
+        device.launch("reduction", Range(values.size()).in_groups_of(256), in, out,
+                      Local<float>(256));
       device.finish();
     });
     if (expected.empty()) expected = out.download();
@@ -78,8 +94,10 @@ void compare_all() {
   print_head({"Kernels", "Unchecked", "`bounds`", "All checks"}, 1);
   std::array<double, 3> logs{};
   const auto add = [&](const std::string& name, const std::array<double, 3>& times) {
-    print_row({name, time_cell(times[0]), fmt::format("{:.2f}×", times[1] / times[0]), ratio_cell(times[2] / times[0])});
-    logs = {logs[0] + 1, logs[1] + std::log(times[1] / times[0]), logs[2] + std::log(times[2] / times[0])};
+    print_row({name, time_cell(times[0]), fmt::format("{:.2f}×", times[1] / times[0]),
+               ratio_cell(times[2] / times[0])});
+    logs = {logs[0] + 1, logs[1] + std::log(times[1] / times[0]),
+            logs[2] + std::log(times[2] / times[0])};
   };
   for (const char* kernel : {"naive_product", "tiled_product", "stencil", "reduction"})
     add(replace_all(kernel, "_", " "), time_common(kernel, is_gpu));
@@ -87,7 +105,8 @@ void compare_all() {
     const std::uint32_t n = is_gpu ? size.first : size.second;
     add(fmt::format("{}, n = {}", puzzle, count_cell(n)), time_puzzle(puzzle, n));
   }
-  print_row({"Geometric mean", "", fmt::format("{:.2f}×", std::exp(logs[1] / logs[0])), ratio_cell(std::exp(logs[2] / logs[0]))});
+  print_row({"Geometric mean", "", fmt::format("{:.2f}×", std::exp(logs[1] / logs[0])),
+             ratio_cell(std::exp(logs[2] / logs[0]))});
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ Maintainer: The puzzler project
 Section: devel
 Priority: optional
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
-Depends: ${libraries#shlibs:Depends=}, g++ (>= 4:12), make, pkgconf | pkg-config, libfmt-dev, libtbb-dev, pocl-opencl-icd | opencl-icd
+Depends: ${libraries#shlibs:Depends=}, libclang-common-16-dev, g++ (>= 4:12), make, pkgconf | pkg-config, libfmt-dev, libtbb-dev, pocl-opencl-icd | opencl-icd
 Recommends: clang, gnuplot-nox | gnuplot, oclgrind, bubblewrap, git, ocl-icd-opencl-dev
 Suggests: bash-completion, cmake, libhwy-dev, slurm-client
 Description: harness for parallel-programming coursework

@@ -2,8 +2,9 @@
 # The Debian and Ubuntu packages that puzzler needs, for the other scripts to source.
 
 build_packages=(clang g++ make libclang-16-dev libclang-cpp16-dev llvm-16-dev
-  libcli11-dev libcsv-dev libdw-dev libfmt-dev libhwy-dev libpng-dev libsodium-dev
-  libtbb-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev pkgconf pocl-opencl-icd)
+  libarchive-dev libcli11-dev libcsv-dev libdw-dev libfmt-dev libhwy-dev libkainjow-mustache-dev
+  libpng-dev libseccomp-dev libsodium-dev libtbb-dev libxxhash-dev nlohmann-json3-dev
+  ocl-icd-opencl-dev pkgconf pocl-opencl-icd)
 grading_packages=(bubblewrap git gnuplot-nox)
 test_packages=("${grading_packages[@]}" clblast-tests clinfo gdb iproute2 libgmock-dev libgtest-dev librapidcheck-dev munge
   oclgrind python3-pyopencl slurm-wlm)

@@ -122,10 +122,14 @@ class Checked {
     }
     const bool is_local = space_ == Space::local;
     const std::size_t number = site(Kind::race);
-    const char* const is_wanted = is_local ? "PZ_GROUPS" : body_.regions.may_be_written(access_.pointer) ? "1" : "PZ_ALIASED";
-    body_.line("if ({}) PZ_RACE({}, {}, {}, {}, {}, {} + {}, {} ? {} : 0, {} + {} + {}, {}, {}, {});", is_wanted,
-               is_local ? "pz_local_clock" : "pz_global_clock", access_.sort, body_.mark(number), number, region_, offset_, start,
-               is_inside, shadow("cells"), shadow("origin"), offset_, start, bytes, shadow("shift"), value);
+    const char* const is_wanted = is_local                                        ? "PZ_GROUPS"
+                                  : body_.regions.may_be_written(access_.pointer) ? "1"
+                                                                                  : "PZ_ALIASED";
+    body_.line(
+        "if ({}) PZ_RACE({}, {}, {}, {}, {}, {} + {}, {} ? {} : 0, {} + {} + {}, {}, {}, {});",
+        is_wanted, is_local ? "pz_local_clock" : "pz_global_clock", access_.sort,
+        body_.mark(number), number, region_, offset_, start, is_inside, shadow("cells"),
+        shadow("origin"), offset_, start, bytes, shadow("shift"), value);
   }
 
   /// A variable or a constant.

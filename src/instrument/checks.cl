@@ -215,7 +215,7 @@ PZ_INLINE bool pz_meet(global ulong* report, local uint* shared, uint at, ulong 
 // Where an item has got to, as far as one address space is concerned.
 typedef struct {
   ulong stamp;  // A cell's generation, item and epoch.
-  uint salt;  // Tells this launch's witnesses from older ones.
+  uint salt;    // Tells this launch's witnesses from older ones.
   uchar local_bits;
   uchar item_bits;
   uchar is_late;  // The epochs have run out, so the group's own accesses count as ordered.
@@ -304,8 +304,8 @@ PZ_INLINE ulong pz_next_cell(ulong cell, ulong mine, pz_clock clock, ulong* unna
          (now | ((now & pz_writes) != 0 ? varies : 0UL)) << pz_cell_now;
 }
 
-PZ_APART void pz_report_race(global ulong* report, global ulong* witnesses, pz_clock clock, ulong item,
- uint site, uint region, long offset, ulong key, ulong cell,
+PZ_APART void pz_report_race(global ulong* report, global ulong* witnesses, pz_clock clock,
+                             ulong item, uint site, uint region, long offset, ulong key, ulong cell,
                              ulong mine) {
   volatile global ulong* const witness = pz_witness(witnesses, key);
   const uint sort = pz_sorts(mine, pz_cell_now);
@@ -323,11 +323,11 @@ PZ_APART void pz_report_race(global ulong* report, global ulong* witnesses, pz_c
                 : (other & PZ_LOW_BITS(clock.item_bits)) | other >> pz_cell_mark << pz_cell_mark);
 }
 
-// Notes an access to the cells from byte `at`, if there are cells. A write is of at most 8 bytes, which are in `value`.
-// `what` has the site, and above it the region's number.
-PZ_APART void pz_race(global ulong* report, global ulong* witnesses, pz_clock clock, ulong item, ulong access,
-                      ulong what, long offset, global ulong* cells, ulong at, uint bytes,
-                      uint shift, ulong value) {
+// Notes an access to the cells from byte `at`, if there are cells. A write is of at most 8 bytes,
+// which are in `value`. `what` has the site, and above it the region's number.
+PZ_APART void pz_race(global ulong* report, global ulong* witnesses, pz_clock clock, ulong item,
+                      ulong access, ulong what, long offset, global ulong* cells, ulong at,
+                      uint bytes, uint shift, ulong value) {
   if (cells == 0) return;
   const bool writes = pz_sorts(access, pz_cell_now) == pz_writes;
   global ulong* place = cells + (at >> shift);
@@ -341,8 +341,8 @@ PZ_APART void pz_race(global ulong* report, global ulong* witnesses, pz_clock cl
       const ulong next = pz_next_cell(cell, mine, clock, &unnamed);
       if (next == cell && next != 0) break;
       if (next == 0) {
-        pz_report_race(report, witnesses, clock, item, (uint)what, what >> 32, offset + byte, key, cell,
-                       mine);
+        pz_report_race(report, witnesses, clock, item, (uint)what, what >> 32, offset + byte, key,
+                       cell, mine);
         return;
       }
       const ulong found = atom_cmpxchg(place, cell, next);
@@ -360,7 +360,7 @@ PZ_APART void pz_race(global ulong* report, global ulong* witnesses, pz_clock cl
 }
 
 #define PZ_RACE(clock, sort, mark, site, region, offset, cells, at, bytes, shift, value) \
-  pz_race(pz_report, pz_tables, clock, pz_own_item,                                                 \
+  pz_race(pz_report, pz_tables, clock, pz_own_item,                                      \
           (ulong)(sort) << pz_cell_now | (ulong)(sort) << pz_cell_ever |                 \
               (ulong)(mark) << pz_cell_mark,                                             \
           (ulong)(region) << 32 | (site), offset, cells, at, bytes, shift, value)

@@ -87,7 +87,8 @@ class Writer {
         body_.line("b{}:;", numbers_.at(&block));
         write_block(block);
       } else if (loops_.isLoopHeader(&block) && inner->getParentLoop() == loop) {
-        body_.line("b{}:;\n#if PZ_UNROLLS\n{}\n#endif\nfor (;;) {{", numbers_.at(&block), unroll_pragma(*inner));
+        body_.line("b{}:;\n#if PZ_UNROLLS\n{}\n#endif\nfor (;;) {{", numbers_.at(&block),
+                   unroll_pragma(*inner));
         write_blocks_of(inner);
         body_.line("again{}:;", numbers_.at(&block));
         resume_loop(*inner);

@@ -6,15 +6,8 @@
 #include "instrument/kernel.hpp"
 #include "puzzler/error.hpp"
 
-asm(R"(
-.section .rodata
-prelude_text:
-.incbin "src/check/shadow_layout.h"
-.incbin "src/instrument/checks.cl"
-.byte 0
-.text
-)");
-extern "C" const char prelude_text[];
+// The Makefile makes this from shadow_layout.h and checks.cl.
+extern const char prelude_text[];
 
 namespace puzzler::instrument {
 namespace {

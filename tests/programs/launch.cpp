@@ -75,8 +75,9 @@ void run(const Session& session, const std::string& name, std::istream& words) {
   cl_kernel kernel = session.kernel(name.c_str());
   Arguments arguments;
   for (std::string word; words >> word;) arguments.add(session, kernel, word);
-  ok(clEnqueueNDRangeKernel(session.queue, kernel, sides_of(items).size(), nullptr, sides_of(items).data(),
-                              group == "0" ? nullptr : sides_of(group).data(), 0, nullptr, nullptr));
+  ok(clEnqueueNDRangeKernel(session.queue, kernel, sides_of(items).size(), nullptr,
+                            sides_of(items).data(), group == "0" ? nullptr : sides_of(group).data(),
+                            0, nullptr, nullptr));
   cl_ulong hash = 0;
   for (const auto& [memory, count] : arguments.results) {
     for (const cl_uint word : session.read(memory, count)) hash = (hash ^ word) * 0x100000001b3 + 1;

@@ -178,8 +178,12 @@ cl_program Twins::program_for(const std::string& name, const Variant& variant) {
                                   (*variant.group)[0], (*variant.group)[1], (*variant.group)[2])
                     : "";
   std::string macros = fmt::format("#define PZ_GROUP {}\n", group);
-  for (const auto& [macro, value] : {std::pair{"RACES", checks.races && device_.has_long_atomics}, {"UNINIT", checks.uninit}, {"ARITH", checks.arith},
-                                     {"IS_CPU", device_.is_cpu}, {"GROUPS", variant.has_room_for_groups}, {"ALIASED", variant.is_aliased}}) {
+  for (const auto& [macro, value] : {std::pair{"RACES", checks.races && device_.has_long_atomics},
+                                     {"UNINIT", checks.uninit},
+                                     {"ARITH", checks.arith},
+                                     {"IS_CPU", device_.is_cpu},
+                                     {"GROUPS", variant.has_room_for_groups},
+                                     {"ALIASED", variant.is_aliased}}) {
     macros += fmt::format("#define PZ_{} {:d}\n", macro, value);
   }
   if (!builds_.contains(macros + name)) {

@@ -86,8 +86,10 @@ bool look_for_poison(const Command& command, Memory& memory, std::uint64_t offse
   // A twin's shadow knows for certain.
   const SharedMemory shadow = found.empty() ? nullptr : memory.root().shadow.written;
   if (shadow) {
-    const auto written = read_bytes(memory.context->own_queue(command.queue->device.id), shadow.get(), {offset, downloaded.size()});
-    found = check::common_runs(found, check::poisoned_runs(std::as_bytes(std::span(written)), offset, size, {}));
+    const auto written = read_bytes(memory.context->own_queue(command.queue->device.id),
+                                    shadow.get(), {offset, downloaded.size()});
+    found = check::common_runs(
+        found, check::poisoned_runs(std::as_bytes(std::span(written)), offset, size, {}));
   }
   if (memory.root().is_untyped)
     std::erase_if(found, [&](Part run) { return run.count * size < least_untyped_bytes; });
