@@ -4,11 +4,16 @@
 #include <fmt/core.h>
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace puzzler {
+
+namespace detail {
+class Locator;
+}
 
 class Check {
  public:
@@ -37,6 +42,7 @@ class Check {
     if (count(accepted)) {
       examples_.push_back(fmt::format("{}[{}]: expected {}, got {}", field, index, expected, got));
     }
+    if (on_item_) on_item_(field, index, accepted);
   }
 
   [[nodiscard]] bool passed() const { return reasons_.empty() && differing_ == 0; }
@@ -58,6 +64,11 @@ class Check {
   std::uint64_t differing_ = 0;
   std::vector<std::string> reasons_;
   std::vector<std::string> examples_;
+
+  // For saying where a grid is wrong. They come last, since older plugins know only the above.
+  friend class detail::Locator;
+  std::function<void(std::string_view field, std::uint64_t index, bool accepted)> on_item_;
+  std::vector<std::string> places_;
 };
 
 }  // namespace puzzler
