@@ -119,7 +119,7 @@ $(addprefix $(BUILD)/,src/% kernels/% bench/%) build/tests/%: private INCLUDES +
 build/tests/%: private VARIANT :=
 
 # These are slow to compile, and their own speed does not matter.
-UNHURRIED := $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/grade/*.cpp)
+UNHURRIED := $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/grade/*.cpp src/grade/*/*.cpp)
 TEST_CODE := $(filter-out build/tests/class/% build/tests/programs/%,$(call test_objects,tests/*.cpp tests/*/*.cpp))
 $(UNHURRIED) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
 
@@ -207,7 +207,7 @@ $(LIB)/libpuzzler_engines.so: $(filter-out $(DEFINITIONS),$(call objects,puzzles
 	$(LINK) $(SHARED) $(PLUGIN_LIBS) $(SYSTEM_LIBS)
 
 # An archive, so that each program takes only what it uses.
-$(BUILD)/commands.a: $(call objects,src/cli/*.cpp src/grade/*.cpp src/show/*.cpp)
+$(BUILD)/commands.a: $(call objects,src/cli/*.cpp src/grade/*.cpp src/grade/*/*.cpp src/show/*.cpp)
 	rm -f $@ && $(AR) rcs --thin $@ $^
 
 $(PROGRAMS): $(BIN)/%: $(BUILD)/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRARIES)
@@ -292,7 +292,7 @@ build/fuzz/%.cpp.o: %.cpp
 
 build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
     base/heap_blocks base/json base/limits base/trace host/host_memory host/machine host/settings \
-    grade/config grade/roster runtime/device/selection))
+    grade/config grade/intake/roster runtime/device/selection))
 build/fuzz/files: $(call fuzz_objects,$(addprefix src/model/,document field_arrays wire_reader wire_writer))
 build/fuzz/files build/fuzz/settings: build/fuzz/%: $(call fuzz_objects,tests/fuzz/% tests/fuzz/target \
     $(basename $(wildcard puzzles/*/puzzle.cpp)) \

@@ -15,6 +15,13 @@ struct PuzzleRules {
   double weight = 1;
   /// Scores and their marks, rising. If there are none, marks are relative to the best score.
   std::vector<std::pair<double, double>> bands{};
+  std::string part = name;  ///< What it is called in the results. Unique, as `name` may not be.
+  bool is_timed = true;
+};
+
+struct Timing {
+  double climbs = 3;  ///< The most for one job.
+  bool includes_pipes = false;
 };
 
 /// docs/grading.md says what each is for.
@@ -38,6 +45,7 @@ constexpr std::uint64_t mebibytes(double count) {
 struct Config {
   double budget_seconds = 60;
   std::vector<PuzzleRules> puzzles{};
+  Timing timing{};
   Limits limits{};
   Words expose{};
   Words sbatch{};

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "grade/hints.hpp"
-#include "grade/intake.hpp"
-#include "grade/watched.hpp"
+#include "grade/intake/intake.hpp"
+#include "grade/machine/watched.hpp"
+#include "grade/timing/hints.hpp"
 #include "host/installation.hpp"
 #include "puzzler/log.hpp"
 #include "run/supervisor.hpp"

@@ -1,7 +1,7 @@
 // Doing the jobs that have no record yet, on this machine.
 #pragma once
 
-#include "grade/ladder.hpp"
+#include "grade/timing/ladder.hpp"
 
 namespace puzzler::grade {
 

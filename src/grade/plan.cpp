@@ -1,6 +1,7 @@
 #include "grade/plan.hpp"
 
 #include "base/text.hpp"
+#include "grade/records.hpp"
 #include "model/registry.hpp"
 
 namespace puzzler::grade {
@@ -8,68 +9,96 @@ namespace {
 
 constexpr const char* format = "puzzler.grading";
 
+struct SavedPlan {
+  int marking_rule = first_rule;
+  Json terms = Json::object();
+  Json config = Json::object();
+  Words parts{};
+  Words names{};
+  Words plugins{};
+  Words hidden{};
+  std::string device_choice{};
+  std::string threads{};
+  bool confined = true;
+  std::string device{};
+
+  void fields(RecordFields& field) {
+    field.added("marking_rule", marking_rule);
+    field("terms", terms);
+    field("config", config);
+    field("puzzles", parts);
+    field("submissions", names);
+    field("plugins", plugins);
+    field("hidden", hidden);
+    field("device_choice", device_choice);
+    field("threads", threads);
+    field("confined", confined);
+    field("device", device);
+  }
+};
+
+std::optional<SavedPlan> saved_plan(const Store& store) {
+  return load<SavedPlan>(store.plan(), format);
+}
+
 /// Whatever a score depends on.
 Json terms_of(const Plan& plan) {
   Json terms{{"the budget", plan.config.budget_seconds},
              {"limits.inputs", plan.config.limits.inputs},
              {"limits.file_mib", plan.config.limits.file_mib},
+             {"timing.clock", plan.times_pipes() ? "pipes" : "solve"},
              {"--no-sandbox", !plan.confined}};
-  for (const PuzzleRules& rules : plan.config.puzzles)
-    terms["the engine for " + rules.name] = rules.engine;
+  for (const PuzzleRules& rules : plan.config.puzzles) {
+    terms["the engine for " + rules.part] = rules.engine;
+    terms["\"timed\" for " + rules.part] = rules.is_timed;
+  }
   return terms;
 }
 
 }  // namespace
 
 void Plan::save() const {
-  Words puzzles;
-  for (const PuzzleRules& rules : config.puzzles) puzzles.push_back(rules.name);
+  Words parts;
+  for (const PuzzleRules& rules : config.puzzles) parts.push_back(rules.part);
   // The terms of puzzles that are left out this time still hold for their records.
-  Json terms = exists(store.plan()) ? read_json(store.plan(), format, 1)["terms"] : Json::object();
+  Json terms = saved_plan(store).value_or(SavedPlan{}).terms;
   terms.update(terms_of(*this));
-  replace_file(store.plan(), to_text({{"format", format},
-                                      {"version", 1},
-                                      {"terms", terms},
-                                      {"config", config_json},
-                                      {"puzzles", puzzles},
-                                      {"submissions", names},
-                                      {"plugins", plugins},
-                                      {"hidden", hidden},
-                                      {"device_choice", device_choice},
-                                      {"threads", threads},
-                                      {"confined", confined},
-                                      {"device", device}},
-                                     2) +
-                                 "\n");
+  grade::save(store.plan(),
+              SavedPlan{marking_rule, terms, config_json, parts, names, plugins, hidden,
+                        device_choice, threads, confined, device},
+              format);
 }
 
 void Plan::continue_saved() {
-  if (!exists(store.plan())) return;
-  const Json saved = read_json(store.plan(), format, 1);
+  const std::optional<SavedPlan> saved = saved_plan(store);
+  if (!saved) return;
+  marking_rule = saved->marking_rule;
+  device = saved->device;
   const Json terms = terms_of(*this);
   for (const auto& term : terms.items()) {
-    const Json before = saved.at("terms").value(term.key(), term.value());
+    const Json before = saved->terms.value(term.key(), term.value());
     if (before == term.value()) continue;
     fail(ErrorKind::usage,
          "{} was {} when {} was begun, and is now {}; keep it the same to resume, or give another "
          "--out",
          term.key(), plain(before), quote(store.folder().string()), plain(term.value()));
   }
-  device = saved.at("device");
 }
 
 Plan Plan::load(const Store& store) {
-  const Json saved = read_json(store.plan(), format, 1);
-  for (const Json& plugin : saved.at("plugins")) load_plugin(plugin);
-  return {store,
-          saved.at("config"),
-          parse_config(saved.at("config"), store.plan(), saved.at("puzzles")),
-          saved.at("submissions"),
-          saved.at("plugins"),
-          saved.at("hidden"),
-          saved.at("device_choice"),
-          saved.at("threads"),
-          saved.at("confined")};
+  const std::optional<SavedPlan> saved = saved_plan(store);
+  if (!saved) fail(ErrorKind::io, "there is no file {}", quote(store.plan().string()));
+  for (const std::string& plugin : saved->plugins) load_plugin(plugin);
+  return {.store = store,
+          .config_json = saved->config,
+          .config = parse_config(saved->config, store.plan(), saved->parts),
+          .names = saved->names,
+          .plugins = saved->plugins,
+          .hidden = saved->hidden,
+          .device_choice = saved->device_choice,
+          .threads = saved->threads,
+          .confined = saved->confined,
+          .marking_rule = saved->marking_rule};
 }
 
 }  // namespace puzzler::grade

@@ -6,6 +6,10 @@
 
 namespace puzzler::grade {
 
+/// By the first release's rule, a mark is a share of the best score in the class.
+inline constexpr int first_rule = 1;
+inline constexpr int present_rule = 2;
+
 struct Plan {
   Store store;
   Json config_json;  ///< As the instructor gave it, with any --budget.
@@ -18,6 +22,13 @@ struct Plan {
   bool confined;
   /// The device of the first run on one machine, which a resumed run must have too.
   std::string device{};
+  /// A folder keeps the rule that it was begun with.
+  int marking_rule = present_rule;
+
+  /// Whether a project is charged for passing its input and output, as it was by the first rule.
+  [[nodiscard]] bool times_pipes() const {
+    return marking_rule == first_rule || config.timing.includes_pipes;
+  }
 
   void save() const;
   /// Refuses to go on from a saved plan whose scores would not compare, and takes over its device.

@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "grade/records.hpp"
 
 namespace puzzler::grade {
 namespace {
@@ -67,17 +68,13 @@ void Store::create() const {
 }
 
 void save_record(const fs::path& path, const Json& fields) {
-  Json record{{"format", "puzzler.record"}, {"version", 1}};
-  record.update(fields);
-  create_directories(path.parent_path());
-  replace_file(path, to_text(record) + "\n");
+  write_record(path, fields, record_format);
 }
 
 Json load_record(const fs::path& path) {
   if (!exists(path)) return nullptr;
-  Json record = read_json(path, "puzzler.record", 1);
-  record.erase("format");
-  record.erase("version");
+  Json record = read_json(path, record_format, 2);
+  for (const char* key : {"format", "version", "checksum"}) record.erase(key);
   return record;
 }
 

@@ -1,6 +1,6 @@
 // Files that users keep, as the first release wrote them. See tests/stored/README.md.
 #include "base/text.hpp"
-#include "grade/machine.hpp"
+#include "grade/machine/machine.hpp"
 #include "tests/support/marking.hpp"
 
 namespace puzzler::test {

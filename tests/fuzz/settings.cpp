@@ -7,7 +7,7 @@
 #include "cli/arguments.hpp"
 #include "cli/comparison.hpp"
 #include "grade/config.hpp"
-#include "grade/roster.hpp"
+#include "grade/intake/roster.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
 #include "tests/fuzz/target.hpp"

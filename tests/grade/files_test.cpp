@@ -2,8 +2,8 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "grade/results.hpp"
-#include "grade/roster.hpp"
+#include "grade/intake/roster.hpp"
+#include "grade/marks/results.hpp"
 #include "tests/support/shell.hpp"
 
 namespace puzzler::test {

@@ -12,7 +12,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "cli/program.hpp"
-#include "grade/protocol.hpp"
+#include "grade/timing/protocol.hpp"
 #include "host/machine.hpp"
 #include "run/solve.hpp"
 #include "runtime/device/doctor.hpp"

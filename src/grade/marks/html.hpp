@@ -1,7 +1,7 @@
 // The parts that the report and the feedback pages share. Each escapes the text that it is given.
 #pragma once
 
-#include "grade/standings.hpp"
+#include "grade/marks/standings.hpp"
 #include "measure/plot.hpp"
 
 namespace puzzler::grade::html {

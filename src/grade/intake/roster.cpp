@@ -1,4 +1,4 @@
-#include "grade/roster.hpp"
+#include "grade/intake/roster.hpp"
 
 #include <csv.h>
 

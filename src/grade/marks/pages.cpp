@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "grade/html.hpp"
-#include "grade/machine.hpp"
-#include "grade/results.hpp"
+#include "grade/machine/machine.hpp"
+#include "grade/marks/html.hpp"
+#include "grade/marks/results.hpp"
 
 namespace puzzler::grade {
 namespace {

@@ -1,4 +1,4 @@
-#include "grade/machine.hpp"
+#include "grade/machine/machine.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "grade/results.hpp"
+#include "grade/marks/results.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // The machine that jobs run on: choosing its device, and making sure that it is alive.
 #pragma once
 
-#include "grade/sandbox.hpp"
+#include "grade/machine/sandbox.hpp"
 
 namespace puzzler::grade {
 

@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "grade/machine.hpp"
-#include "grade/questions.hpp"
+#include "grade/machine/machine.hpp"
+#include "grade/timing/questions.hpp"
 
 namespace puzzler::grade {
 

@@ -1,4 +1,4 @@
-#include "grade/slurm.hpp"
+#include "grade/machine/slurm.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -1,10 +1,10 @@
-#include "grade/standings.hpp"
+#include "grade/marks/standings.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "grade/machine.hpp"
+#include "grade/machine/machine.hpp"
 
 namespace puzzler::grade {
 namespace {

@@ -1,7 +1,7 @@
 // What the instructor and the students are given.
 #pragma once
 
-#include "grade/standings.hpp"
+#include "grade/marks/standings.hpp"
 
 namespace puzzler::grade {
 

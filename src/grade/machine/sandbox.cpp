@@ -1,4 +1,4 @@
-#include "grade/sandbox.hpp"
+#include "grade/machine/sandbox.hpp"
 
 #include <link.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "grade/watched.hpp"
+#include "grade/machine/watched.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "grade/html.hpp"
+#include "grade/marks/html.hpp"
 
 #include <fmt/core.h>
 #include <sodium.h>

@@ -1,8 +1,8 @@
 // Taking a copy of a submission, and building it.
 #pragma once
 
-#include "grade/roster.hpp"
-#include "grade/sandbox.hpp"
+#include "grade/intake/roster.hpp"
+#include "grade/machine/sandbox.hpp"
 
 namespace puzzler::grade {
 

@@ -1,4 +1,4 @@
-#include "grade/questions.hpp"
+#include "grade/timing/questions.hpp"
 
 #include <sodium.h>
 

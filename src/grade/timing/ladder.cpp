@@ -1,4 +1,4 @@
-#include "grade/ladder.hpp"
+#include "grade/timing/ladder.hpp"
 
 #include "base/text.hpp"
 

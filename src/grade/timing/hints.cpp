@@ -1,4 +1,4 @@
-#include "grade/hints.hpp"
+#include "grade/timing/hints.hpp"
 
 #include <vector>
 

@@ -1,11 +1,11 @@
-#include "grade/contestant.hpp"
+#include "grade/timing/contestant.hpp"
 
 #include <cstring>
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "grade/protocol.hpp"
-#include "grade/watched.hpp"
+#include "grade/machine/watched.hpp"
+#include "grade/timing/protocol.hpp"
 
 namespace puzzler::grade {
 namespace {

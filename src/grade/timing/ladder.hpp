@@ -1,7 +1,7 @@
 // One job: a contestant's climb through a puzzle's inputs, and its verdict.
 #pragma once
 
-#include "grade/contestant.hpp"
+#include "grade/timing/contestant.hpp"
 #include "measure/score.hpp"
 
 namespace puzzler::grade {

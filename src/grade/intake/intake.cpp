@@ -1,8 +1,8 @@
-#include "grade/intake.hpp"
+#include "grade/intake/intake.hpp"
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "grade/watched.hpp"
+#include "grade/machine/watched.hpp"
 #include "puzzler/error.hpp"
 
 namespace puzzler::grade {
