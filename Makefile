@@ -146,7 +146,7 @@ $(INSTRUMENTER_CODE) build/src/instrument/%.gch: private VARIANT := -O0 -g1 -isy
 $(INSTRUMENTER_CODE): build/%.o: % build/src/instrument/precompiled.hpp.gch
 	$(compile)
 
-build/src/instrument/prelude.o: src/check/shadow_layout.h src/instrument/checks.cl
+build/src/instrument/prelude.o: src/check/shadow_layout.h src/instrument/checks.cl src/instrument/races.cl
 	@mkdir -p $(@D)
 	{ printf 'extern const char prelude_text[] = R"text('; cat $^; echo ')text";'; } | $(CXX) -fPIC -x c++ -c - -o $@
 

@@ -1,5 +1,8 @@
 // How much longer kernels take under --sanitize, by the device's own clock. Every answer must be
 // the one that the unchecked kernels gave, and every launch must be free of findings.
+// Arguments name the kernels and puzzles to time, in place of all.
+#include <set>
+
 #include "bench/harness.hpp"
 #include "layer/watch/breakdown.hpp"
 
@@ -89,7 +92,7 @@ std::array<double, 3> time_puzzle(const std::string& puzzle, std::uint32_t n) {
   });
 }
 
-void compare_all() {
+void compare(const std::set<std::string>& names) {
   const bool is_gpu = ocl::select_hardware().front().info.is_gpu;
   print_head({"Kernels", "Unchecked", "`bounds`", "All checks"}, 1);
   std::array<double, 3> logs{};
@@ -99,11 +102,16 @@ void compare_all() {
     logs = {logs[0] + 1, logs[1] + std::log(times[1] / times[0]),
             logs[2] + std::log(times[2] / times[0])};
   };
-  for (const char* kernel : {"naive_product", "tiled_product", "stencil", "reduction"})
-    add(replace_all(kernel, "_", " "), time_common(kernel, is_gpu));
+  const auto is_wanted = [&](const std::string& name) {
+    return names.empty() || names.contains(name);
+  };
+  for (const char* kernel : {"naive_product", "tiled_product", "stencil", "reduction"}) {
+    if (is_wanted(kernel)) add(replace_all(kernel, "_", " "), time_common(kernel, is_gpu));
+  }
   for (const auto& [puzzle, size] : sizes) {
     const std::uint32_t n = is_gpu ? size.first : size.second;
-    add(fmt::format("{}, n = {}", puzzle, count_cell(n)), time_puzzle(puzzle, n));
+    if (is_wanted(puzzle))
+      add(fmt::format("{}, n = {}", puzzle, count_cell(n)), time_puzzle(puzzle, n));
   }
   print_row({"Geometric mean", "", fmt::format("{:.2f}×", std::exp(logs[1] / logs[0])),
              ratio_cell(std::exp(logs[2] / logs[0]))});
@@ -112,4 +120,6 @@ void compare_all() {
 }  // namespace
 }  // namespace puzzler::bench
 
-int main() { return puzzler::bench::run(puzzler::bench::compare_all); }
+int main(int argc, char** argv) {
+  return puzzler::bench::run([&] { puzzler::bench::compare({argv + 1, argv + argc}); });
+}

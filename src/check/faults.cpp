@@ -34,8 +34,9 @@ class Reader {
       : launch_(launch), report_(report) {
     for (std::size_t d = 0; d < 3; ++d) {
       group_[d] = std::max<std::uint64_t>(1, report[pz_header_group + d]);
-      groups_[d] = launch.groups ? (*launch.groups)[d] : divide_up(launch.items[d], group_[d]);
+      own_groups_[d] = divide_up(launch.items[d], group_[d]);
     }
+    groups_ = launch.groups.value_or(own_groups_);
     local_bits_ = std::bit_width(volume(group_) - 1);
   }
 
@@ -79,6 +80,14 @@ class Reader {
     return {number % sides[0], number / sides[0] % sides[1], number / sides[0] / sides[1]};
   }
 
+  /// Its number in the whole launch, as a cell would have it.
+  [[nodiscard]] std::uint64_t item_of(Record fault) const {
+    Sides group = unfold(fault[pz_item] >> local_bits_, own_groups_);
+    for (std::size_t d = 0; d < 3; ++d) group[d] += launch_.first_group[d];
+    return (group[0] + groups_[0] * (group[1] + groups_[1] * group[2])) << local_bits_ |
+           (fault[pz_item] & ((std::uint64_t{1} << local_bits_) - 1));
+  }
+
   [[nodiscard]] std::string group_of(std::uint64_t item) const {
     return coordinates(unfold(item >> local_bits_, groups_));
   }
@@ -91,7 +100,7 @@ class Reader {
   }
 
   [[nodiscard]] std::string subject(Record fault) const {
-    return fmt::format("{} of kernel '{}'", name_item(fault[pz_item]), launch_.kernel);
+    return fmt::format("{} of kernel '{}'", name_item(item_of(fault)), launch_.kernel);
   }
 
   /// A pointer that was made from a number may claim any region.
@@ -150,7 +159,7 @@ class Reader {
   void describe_race(const Site& site, Record fault, Finding& found) const {
     const Site* const other = other_site(fault);
     const bool is_local = planned(fault).space == Space::local;
-    const std::uint64_t own_group = fault[pz_item] >> local_bits_;
+    const std::uint64_t own_group = item_of(fault) >> local_bits_;
     const std::uint64_t item = (fault[pz_second] & ((1ULL << pz_cell_now) - 1)) |
                                (is_local ? own_group << local_bits_ : 0);
     found.message = fmt::format(
@@ -168,7 +177,7 @@ class Reader {
       found.message += fmt::format(
           "\n  They are in groups {} and {}, which no barrier can order. Use atomics, a second "
           "buffer or a second launch.",
-          group_of(fault[pz_item]), group_of(item));
+          group_of(item_of(fault)), group_of(item));
     } else {
       found.message +=
           fmt::format("\n  Both are in group {}, with no barrier({}) between them.", group_of(item),
@@ -179,7 +188,7 @@ class Reader {
   void describe_barrier(const Site& site, Record fault, Finding& found) const {
     const Site* met = &launch_.plan->sites.at(fault[pz_first]);
     const Site* missed = &site;
-    std::array items{fault[pz_item] >> local_bits_ << local_bits_, fault[pz_item]};
+    std::array items{item_of(fault) >> local_bits_ << local_bits_, item_of(fault)};
     if (met->verb == "return") {
       std::swap(met, missed);
       std::swap(items[0], items[1]);
@@ -215,6 +224,7 @@ class Reader {
   const Watched& launch_;
   std::span<const std::uint64_t> report_;
   Sides group_{};
+  Sides own_groups_{};
   Sides groups_{};
   unsigned local_bits_;
 };

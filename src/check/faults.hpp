@@ -17,6 +17,7 @@ struct Watched {
   /// The whole launch's, if this is a piece of one.
   std::optional<Sides> groups{};
   Sides items{1, 1, 1};
+  Sides first_group{};
 };
 
 /// With the likeliest causes of the others first.

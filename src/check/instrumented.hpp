@@ -71,7 +71,7 @@ struct Region {
 
 /// The kernel's name has `pz_kernel_` before it. After its own parameters come
 ///
-///   the report; the tables; the slots, their number and their size; the launch's serial number;
+///   the report; the tables; the slots, their number and their size; the launch's stamp;
 ///   the first group of this piece and the groups of the whole launch, as two ulong4;
 ///
 /// and for each region in turn: its size if it is a parameter; and if it has a shadow,

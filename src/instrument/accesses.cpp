@@ -1,6 +1,5 @@
 // Loads, stores, atomics, copies and fills, with their checks.
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
 
 #include "instrument/body.hpp"
 #include "instrument/builtins.hpp"
@@ -12,52 +11,6 @@ using check::Kind;
 using check::Space;
 using llvm::dyn_cast;
 using llvm::Value;
-
-struct Subscript {
-  const Value* index;
-  std::uint64_t length;
-};
-
-/// The subscripts of an access like `tile[y][x]` or `points[i].at[k]`, whose arrays have lengths of
-/// their own. `are_enough` if the access is sure to be in bounds when they are.
-std::vector<Subscript> subscripts_of(const Access& access, const Regions& regions,
-                                     bool& are_enough) {
-  const llvm::DataLayout& layout = access.instruction->getModule()->getDataLayout();
-  std::vector<Subscript> subscripts;
-  std::uint64_t needed = access.bytes;
-  const Value* pointer = access.pointer;
-  are_enough = false;
-  for (bool is_inside = true; const auto* const step = dyn_cast<llvm::GEPOperator>(pointer);) {
-    // Anything else is a cast, or arithmetic on a pointer that may then be anywhere.
-    if (layout.getTypeAllocSize(step->getResultElementType()) < needed) return subscripts;
-    const auto* const first = dyn_cast<llvm::ConstantInt>(step->getOperand(1));
-    auto index = llvm::gep_type_begin(step);
-    for (llvm::Type* outer = (index++).getIndexedType(); index != llvm::gep_type_end(step);
-         outer = (index++).getIndexedType()) {
-      // An array of one at the end of a struct may stand for any number.
-      if (outer->isArrayTy() && outer->getArrayNumElements() > 1) {
-        subscripts.push_back({index.getOperand(), outer->getArrayNumElements()});
-      } else if (!outer->isStructTy()) {
-        is_inside = false;
-      }
-    }
-    if (!is_inside || first == nullptr || !first->isZero()) return subscripts;
-    needed = layout.getTypeAllocSize(step->getSourceElementType());
-    pointer = step->getPointerOperand();
-  }
-  const unsigned region = *regions.origins(pointer).begin();
-  are_enough = regions.values[region] == pointer && regions.all[region].bytes >= needed;
-  return subscripts;
-}
-
-bool is_fixed_inside(const Access& access, const Regions& regions) {
-  llvm::APInt offset(64, 0);
-  const Value* const start = access.pointer->stripAndAccumulateConstantOffsets(
-      access.instruction->getModule()->getDataLayout(), offset, true);
-  const unsigned region = *regions.origins(start).begin();
-  const std::uint64_t size = regions.all[region].bytes;
-  return regions.values[region] == start && size >= access.bytes && offset.ule(size - access.bytes);
-}
 
 /// The lanes of a loaded vector that anything uses.
 std::set<unsigned> used_lanes(const llvm::Instruction& load) {
@@ -80,17 +33,17 @@ std::set<unsigned> used_lanes(const llvm::Instruction& load) {
 }
 
 /// One access, once its bounds have been tested.
-class Checked {
+class Checked : public Bounds {
  public:
   Checked(Body& body, const Access& access)
-      : body_(body),
+      : Bounds(test_bounds(body, access)),
+        body_(body),
         access_(access),
         region_(body.values.region_of(access.pointer)),
         offset_(body.values.offset_of(access.pointer)),
         space_(body.values.space_of(access.pointer)) {
     for (const unsigned each : body.regions.origins(access.pointer))
       has_shadow_ = has_shadow_ || body.regions.all[each].has_shadow();
-    test_bounds();
   }
 
   [[nodiscard]] std::string address(const std::string& type) const {
@@ -125,23 +78,16 @@ class Checked {
     const char* const is_wanted = is_local                                        ? "PZ_GROUPS"
                                   : body_.regions.may_be_written(access_.pointer) ? "1"
                                                                                   : "PZ_ALIASED";
-    body_.line(
-        "if ({}) PZ_RACE({}, {}, {}, {}, {}, {} + {}, {} ? {} : 0, {} + {} + {}, {}, {}, {});",
-        is_wanted, is_local ? "pz_local_clock" : "pz_global_clock", access_.sort,
-        body_.mark(number), number, region_, offset_, start, is_inside, shadow("cells"),
-        shadow("origin"), offset_, start, bytes, shadow("shift"), value);
+    body_.line("if (PZ_RACES && {} && {} && {})", is_wanted, is_inside,
+               is_local ? "1" : shadow("cells") + " != 0");
+    body_.line("PZ_RACE({}, {}, {}, {}, {}, {} + {}, {}, {} + {} + {}, {}, {}, {});",
+               is_local ? "pz_local_clock" : "pz_global_clock", access_.sort, body_.mark(number),
+               number, region_, offset_, start, shadow("cells"), shadow("origin"), offset_, start,
+               bytes, shadow("shift"), value);
   }
-
-  /// A variable or a constant.
-  std::string is_inside;
 
  private:
-  std::size_t site(Kind kind, std::uint64_t length = 0) {
-    const char* const verb = access_.sort == check::pz_writes ? "wrote"
-                             : access_.changes()              ? "atomically changed"
-                                                              : "read";
-    return body_.site(*access_.instruction, {kind, verb, {}, access_.bytes, length});
-  }
+  std::size_t site(Kind kind) { return body_.site(access_, kind); }
 
   std::string shadow(std::string_view part) {
     return body_.values.pick(
@@ -160,37 +106,6 @@ class Checked {
 
   std::string written_bytes() {
     return fmt::format("{} + {} + {}", shadow("written"), shadow("origin"), offset_);
-  }
-
-  void test_bounds() {
-    Values& values = body_.values;
-    bool are_enough = false;
-    std::string tests = "1";
-    std::string report = ";";
-    const auto add = [&](const std::string& test, std::uint64_t length, const std::string& number) {
-      tests += " & " + test;
-      report = fmt::format("if (!{}) PZ_FAULT({}, {}, {}, 0); else {}", test,
-                           site(Kind::out_of_bounds, length), region_, number, report);
-    };
-    for (const auto [index, length] : subscripts_of(access_, body_.regions, are_enough)) {
-      const auto* const fixed = dyn_cast<llvm::ConstantInt>(index);
-      if (fixed == nullptr || fixed->getValue().uge(length))
-        add(fmt::format("((ulong){} < {})", values.signed_of(index), length), length,
-            values.signed_of(index));
-    }
-    const std::string fits =
-        fmt::format("pz_fits({}, {}, {})", offset_, access_.bytes,
-                    values.pick(
-                        access_.pointer,
-                        [](unsigned region) { return fmt::format("pz_bytes{}", region); }, "0"));
-    if (!are_enough && !is_fixed_inside(access_, body_.regions)) add(fits, 0, offset_);
-    is_inside = "1";
-    if (tests == "1") return;
-    // The line of one that is silenced may mean to run on into the next row.
-    const bool is_silenced = body_.is_silenced(*access_.instruction, Kind::out_of_bounds);
-    is_inside = values.declare("bool");
-    body_.line("{} = {};", is_inside, is_silenced ? fits : tests);
-    if (!is_silenced) body_.on_fault("!" + is_inside, "++pz_strays; " + report);
   }
 
   Body& body_;
@@ -234,6 +149,9 @@ void write_load(Body& body, const Access& access) {
   body.line("{} = 0;", result);
   if (is_unaligned(access, type)) {
     move_words(body, checked, access, type, result);
+  } else if (!checked.safe_offset.empty() && !access.instruction->isVolatile()) {
+    body.line("{} = *{};", result,
+              body.values.address(access.pointer, stored_type(type), checked.safe_offset));
   } else {
     body.line("if ({}) {} = *{};", checked.is_inside, result, checked.address(stored_type(type)));
   }

@@ -42,6 +42,13 @@ std::size_t Body::site(const llvm::Instruction& at, check::Site site) {
   return known->second;
 }
 
+std::size_t Body::site(const Access& access, check::Kind kind, std::uint64_t length) {
+  const char* const verb = access.sort == check::pz_writes ? "wrote"
+                           : access.changes()              ? "atomically changed"
+                                                           : "read";
+  return site(*access.instruction, {kind, verb, {}, access.bytes, length});
+}
+
 std::size_t Body::mark(std::size_t site) {
   const std::size_t known = std::ranges::find(marks, site) - marks.begin();
   if (known == marks.size() && known < check::pz_unknown_mark) marks.push_back(site);
@@ -62,6 +69,29 @@ void Body::flush_faults() {
   if (stops_strays) line("if (pz_strays > pz_max_strays) goto pz_end;");
   line("}}");
   faults_.clear();
+}
+
+void Body::on_stray(const std::string& condition, std::size_t site, const Clue& clue) {
+  const auto report = [&](const std::string& number) {
+    return fmt::format("++pz_strays; PZ_FAULT({}, {}, 0);", site, clue.fault(number));
+  };
+  if (!held_from_ || !clue.can_wait) return on_fault(condition, report(clue.value));
+  const std::string last = values.declare(clue.type);
+  line("{0} = {1} ? {2} : {0};", last, condition, clue.value);
+  held_.emplace_back(last, report(last));
+}
+
+void Body::release_strays() {
+  const std::string loop = text.substr(*held_from_);
+  text.resize(*std::exchange(held_from_, std::nullopt));
+  for (const auto& [last, report] : held_) {
+    line("{} = pz_no_stray;", last);
+    faults_.emplace_back(fmt::format("({} != pz_no_stray)", last), report);
+  }
+  held_.clear();
+  const std::string before = std::exchange(text, "");
+  flush_faults();
+  text = before + replace_all(loop, loop_exit, text);
 }
 
 }  // namespace puzzler::instrument

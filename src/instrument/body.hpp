@@ -8,6 +8,16 @@ namespace puzzler::instrument {
 
 class Body {
  public:
+  /// The number that tells where an access strayed to.
+  struct Clue {
+    std::string type;
+    std::string value;
+    /// Given that number, it makes the region and the place for PZ_FAULT.
+    std::function<std::string(const std::string&)> fault{};
+    /// False if `fault` uses other variables too, which may have changed by the end of a loop.
+    bool can_wait = true;
+  };
+
   Body(const Source& source, const llvm::Function& kernel)
       : regions(kernel), values(regions, kernel.getParent()->getDataLayout()), source_(source) {}
 
@@ -21,6 +31,7 @@ class Body {
   /// The number of the site, which is shared with any that is just the same. Its lines are filled
   /// in.
   std::size_t site(const llvm::Instruction& at, check::Site site);
+  std::size_t site(const Access& access, check::Kind kind, std::uint64_t length = 0);
   std::size_t unshared_site(const llvm::Instruction& at, check::Site site);
   /// What stands for a race's site in a cell.
   std::size_t mark(std::size_t site);
@@ -30,6 +41,15 @@ class Body {
   void on_fault(const std::string& condition, const std::string& statement);
   void flush_faults();
   [[nodiscard]] std::size_t waiting_faults() const { return faults_.size(); }
+
+  /// The same for an access that is out of bounds, unless strays are being held.
+  void on_stray(const std::string& condition, std::size_t site, const Clue& clue);
+  /// From here to `release_strays`, which is a loop, each access only keeps its last stray in a
+  /// register. With no branch or call in it, the loop is unrolled as it would be unchecked.
+  void hold_strays() { held_from_ = text.size(); }
+  void release_strays();
+  /// Stands for the report of the held strays, on each way out of the loop.
+  static constexpr std::string_view loop_exit = "PZ_LOOP_EXIT ";
 
   const Regions regions;
   Values values;
@@ -45,7 +65,20 @@ class Body {
   const Source& source_;
   std::map<check::Site, std::size_t> numbers_;
   std::vector<std::pair<std::string, std::string>> faults_;
+  std::optional<std::size_t> held_from_;
+  /// Each one's variable and report.
+  std::vector<std::pair<std::string, std::string>> held_;
 };
+
+struct Bounds {
+  /// A variable or a constant.
+  std::string is_inside = "1";
+  /// The access's own offset if it is inside, and otherwise another that is. It may be "".
+  std::string safe_offset;
+};
+
+/// Writes the test, and the report for when it fails.
+Bounds test_bounds(Body& body, const Access& access);
 
 /// Each returns false, and writes nothing, if the instruction is not of its sort.
 bool write_access(Body& body, const llvm::Instruction& instruction);

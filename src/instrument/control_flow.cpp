@@ -14,6 +14,9 @@ using llvm::Instruction;
 
 // Each keeps its operands in registers until it is tested.
 constexpr std::size_t max_waiting_faults = 12;
+// A longer loop has enough loads in flight as it is.
+constexpr std::size_t max_held_strays = 12;
+constexpr std::size_t max_holding_exits = 4;
 
 /// The line that asks the device's compiler to unroll the loop as the source did, or "".
 std::string unroll_pragma(const llvm::Loop& loop) {
@@ -69,7 +72,7 @@ class Writer {
     write_blocks_of(nullptr);
     if (may_diverge_) {
       body_.line(
-          "#if PZ_VOTES\npz_vote:\nif (!pz_meet(pz_report, pz_shared, pz_at, pz_own_item)) goto "
+          "#if PZ_VOTES\npz_vote:\nif (!pz_meet(pz_report, pz_shared, pz_at, pz_this_item)) goto "
           "pz_end;");
       body_.line("pz_resume:\nswitch (pz_at) {{\n{}}}\n#endif", resumptions_);
     }
@@ -87,14 +90,44 @@ class Writer {
         body_.line("b{}:;", numbers_.at(&block));
         write_block(block);
       } else if (loops_.isLoopHeader(&block) && inner->getParentLoop() == loop) {
-        body_.line("b{}:;\n#if PZ_UNROLLS\n{}\n#endif\nfor (;;) {{", numbers_.at(&block),
-                   unroll_pragma(*inner));
-        write_blocks_of(inner);
-        body_.line("again{}:;", numbers_.at(&block));
-        resume_loop(*inner);
-        body_.line("}}");
+        write_loop(*inner);
       }
     }
+  }
+
+  [[nodiscard]] bool can_hold_strays(const llvm::Loop& loop) const {
+    std::size_t accesses = 0;
+    for (const BasicBlock* block : loop.blocks()) {
+      if (barrier_of(*block) != nullptr) return false;
+      // The tests of a private array mostly vanish when the loop is unrolled.
+      for (const Instruction& each : *block)
+        accesses += llvm::count_if(accesses_of(each), [](const Access& access) {
+          return access.pointer->getType()->getPointerAddressSpace() != private_space;
+        });
+    }
+    llvm::SmallVector<BasicBlock*> exits;
+    loop.getExitBlocks(exits);
+    return accesses <= max_held_strays && exits.size() <= max_holding_exits &&
+           (has_barriers_ || llvm::none_of(loop.getLoopsInPreorder(),
+                                           [](const auto* each) { return ends_on_data(*each); }));
+  }
+
+  void write_loop(const llvm::Loop& loop) {
+    const std::size_t header = numbers_.at(loop.getHeader());
+    body_.line("b{}:;", header);
+    if (holding_ == nullptr && can_hold_strays(loop)) {
+      holding_ = &loop;
+      body_.hold_strays();
+    }
+    body_.line("#if PZ_UNROLLS\n{}\n#endif\nfor (;;) {{", unroll_pragma(loop));
+    write_blocks_of(&loop);
+    body_.line("again{}:;", header);
+    resume_loop(loop);
+    body_.line("}}");
+    if (holding_ != &loop) return;
+    holding_ = nullptr;
+    body_.stops_strays = open_ended_.contains(loop.getHeader());
+    body_.release_strays();
   }
 
   /// A vote resumes in the middle of the loops around a barrier. PoCL crashes on a loop with two
@@ -109,7 +142,7 @@ class Writer {
   }
 
   void write_block(const BasicBlock& block) {
-    body_.stops_strays = open_ended_.contains(&block);
+    body_.stops_strays = holding_ == nullptr && open_ended_.contains(&block);
     for (const Instruction& each : block) {
       if (each.isTerminator() || llvm::isa<llvm::PHINode, llvm::AllocaInst>(each)) continue;
       if (!write_access(body_, each) && !write_checked_arithmetic(body_, each) &&
@@ -139,7 +172,7 @@ class Writer {
       body_.line("#if PZ_VOTES\npz_at = {0}; goto pz_vote; after{0}:;\n#else", site);
       resumptions_ += fmt::format("case {0}: goto after{0};\n", site);
     }
-    // The shadows are all in global memory.
+    // The shadows of local memory may be in global memory.
     body_.line("barrier(PZ_RACES || PZ_UNINIT ? PZ_BOTH_FENCES : {});", flags);
     if (may_diverge_) body_.line("#endif");
   }
@@ -155,11 +188,13 @@ class Writer {
                       body_.values.for_target(choice.getIncomingValueForBlock(&from), &choice));
       writes += fmt::format("{} = {}; ", body_.values.of(&choice), held);
     }
+    const std::string_view exit =
+        holding_ != nullptr && !holding_->contains(&to) ? Body::loop_exit : "";
     // Clang gathers all returns in one block, and the branches to it have their lines.
     if (may_diverge_ && llvm::isa<llvm::ReturnInst>(to.front()))
-      return leave(*from.getTerminator());
+      return fmt::format("{{ {}{} }}", exit, leave(*from.getTerminator()));
     const bool goes_back = loops_.isLoopHeader(&to) && loops_.getLoopFor(&to)->contains(&from);
-    return fmt::format("{{ {}{}goto {}{}; }}", reads, writes, goes_back ? "again" : "b",
+    return fmt::format("{{ {}{}{}goto {}{}; }}", exit, reads, writes, goes_back ? "again" : "b",
                        numbers_.at(&to));
   }
 
@@ -196,6 +231,8 @@ class Writer {
   bool may_diverge_;
   std::map<const BasicBlock*, std::size_t> numbers_;
   std::set<const BasicBlock*> open_ended_;
+  /// The loop that is being written, if its strays wait until it ends.
+  const llvm::Loop* holding_ = nullptr;
   std::string resumptions_;
 };
 

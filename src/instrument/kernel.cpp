@@ -141,8 +141,8 @@ void add_shadow(unsigned number, const Region& region, Frame& frame) {
   }
   frame.parameters.push_back(fmt::format("ulong pz_cells_at{0}, ulong pz_written_at{0}", number));
   frame.shadows += fmt::format(
-      "global ulong* const pz_cells{0} = (global ulong*)(pz_slot + pz_cells_at{0});\n"
-      "global uchar* const pz_written{0} = pz_slot + pz_written_at{0};\n"
+      "PZ_SLOT_SPACE ulong* const pz_cells{0} = (PZ_SLOT_SPACE ulong*)(pz_slot + pz_cells_at{0});\n"
+      "PZ_SLOT_SPACE uchar* const pz_written{0} = pz_slot + pz_written_at{0};\n"
       "const uint pz_origin{0} = 0, pz_shift{0} = {1};\n",
       number, region.shift);
 }
@@ -161,14 +161,13 @@ constexpr std::string_view kernel_pattern = R"({outside}
 #pragma OPENCL FP_CONTRACT {contraction}
 kernel {attribute} void pz_kernel_{name}({parameters}) {{
 {variables}{declarations}
-const ulong pz_own_item = pz_item_number(pz_first_group, pz_groups);
+const ulong pz_this_item = PZ_IS_CPU ? pz_own_item(pz_report, pz_is_first()) : 0;
 uint pz_at = 0, pz_strays = 0;
 pz_clock pz_global_clock, pz_local_clock;
-global uchar* pz_slot = 0;
-pz_note_group(pz_report);
+PZ_SLOT_SPACE uchar* pz_slot = 0;
 #if PZ_RACES
-pz_global_clock = pz_start_clock(pz_report, pz_serial, pz_first_group, pz_groups, false);
-pz_local_clock = pz_start_clock(pz_report, pz_serial, pz_first_group, pz_groups, true);
+pz_global_clock = pz_start_clock(pz_report, pz_launch, pz_first_group, pz_groups, false);
+pz_local_clock = pz_start_clock(pz_report, pz_launch, pz_first_group, pz_groups, true);
 #endif
 #if PZ_SLOTS && {watches_groups:d}
 local uint pz_shared[pz_shared_words];
@@ -176,7 +175,7 @@ pz_slot = pz_take_slot(pz_tables, pz_shared, pz_slots, pz_slot_count, pz_slot_by
                        pz_group_number(pz_first_group, pz_groups));
 #endif
 {shadows}{statements}
-#if PZ_SLOTS && {watches_groups:d}
+#if PZ_SLOTS && {watches_groups:d} && !PZ_NEAR
 pz_give_slot(pz_tables, pz_shared);
 #endif
 }}
@@ -197,8 +196,8 @@ check::InstrumentedKernel instrument(const Source& source, llvm::Function& origi
   for (const llvm::Argument& parameter : kernel.args())
     frame.parameters.push_back(declaration_of(parameter, body, prefix, frame));
   frame.parameters.emplace_back(
-      "global ulong* pz_report, global ulong* pz_tables, global uchar* pz_slots, "
-      "ulong pz_slot_count, ulong pz_slot_bytes, ulong pz_serial, ulong4 pz_first_group, ulong4 "
+      "global ulong* pz_report, global ulong* pz_tables, PZ_SLOT_SPACE uint4* pz_slots, "
+      "ulong pz_slot_count, ulong pz_slot_bytes, ulong pz_launch, ulong4 pz_first_group, ulong4 "
       "pz_groups");
   bool watches_groups = may_diverge;
   for (unsigned number = 1; number < body.regions.all.size(); ++number) {

@@ -172,13 +172,15 @@ check::Space Values::space_of(const Value* pointer) const {
   return space;
 }
 
-std::string Values::address(const Value* pointer, const std::string& type) {
+std::string Values::address(const Value* pointer, const std::string& type,
+                            const std::string& offset) {
   const std::string_view space = space_name(space_of(pointer));
   const auto base = [&](unsigned region) {
     return fmt::format("({} uchar*)PZ_BASE{}", space, region);
   };
   return fmt::format("(({} {}*)({} + {}))", space, type,
-                     pick(pointer, base, fmt::format("({} uchar*)0", space)), offset_of(pointer));
+                     pick(pointer, base, fmt::format("({} uchar*)0", space)),
+                     offset.empty() ? offset_of(pointer) : offset);
 }
 
 std::string Values::arithmetic(const llvm::Operator& operation) {

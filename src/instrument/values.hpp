@@ -37,8 +37,9 @@ class Values {
   /// Chooses among `name(region)`, for the regions that the pointer may be in.
   std::string pick(const llvm::Value* pointer, const std::function<std::string(unsigned)>& name,
                    const std::string& otherwise);
-  /// The true address, as a pointer to `type`.
-  std::string address(const llvm::Value* pointer, const std::string& type);
+  /// The true address, as a pointer to `type`. An `offset` replaces the pointer's own.
+  std::string address(const llvm::Value* pointer, const std::string& type,
+                      const std::string& offset = "");
   [[nodiscard]] check::Space space_of(const llvm::Value* pointer) const;
 
   /// What it computes, with no checks. Refuses one that it does not know.

@@ -5,6 +5,7 @@
 #include "driver/limits.hpp"
 #include "layer/report.hpp"
 #include "layer/sanitize/shadows.hpp"
+#include "layer/sanitize/slots.hpp"
 #include "layer/sanitize/twins.hpp"
 
 namespace puzzler::layer {
@@ -71,8 +72,16 @@ class TwinLaunch {
     watched_ = {
         name, &twins_->plan(name), {}, command.place, geometry.shape.dimensions, geometry.offset,
         {},   geometry.shape.items};
-    if (piece_ != nullptr) watched_.groups = piece_->groups;
-    for (const Region& region : plan().regions) add_region(region, kernel);
+    if (piece_ != nullptr) {
+      watched_.groups = piece_->groups;
+      watched_.first_group = piece_->first;
+    }
+    std::vector<std::uint64_t> sizes;
+    for (const Region& region : plan().regions) {
+      add_region(region, kernel);
+      sizes.push_back(watched_.regions.back().bytes);
+    }
+    slot_.emplace(plan(), sizes, device_);
     choose_twin(kernel, geometry);
     set_own_arguments(kernel);
     set_common_arguments(geometry);
@@ -108,13 +117,6 @@ class TwinLaunch {
   [[nodiscard]] std::uint64_t report_bytes() const {
     return (check::pz_records_at + plan().sites.size() * check::pz_record_words) * 8;
   }
-  [[nodiscard]] bool checks_races() const {
-    return config().sanitize.races && device_.has_long_atomics;
-  }
-  [[nodiscard]] bool needs_shadows() const { return checks_races() || config().sanitize.uninit; }
-  [[nodiscard]] bool has_slots() const {
-    return needs_shadows() && plan().watches_groups && variant_.has_room_for_groups;
-  }
 
   void add_region(const Region& region, const Kernel& kernel) {
     std::shared_ptr<Memory> memory;
@@ -135,20 +137,11 @@ class TwinLaunch {
     if (memory && !memory->is_named) described.name = region.name;
     memories_.push_back(memory);
     watched_.regions.push_back(described);
-    slot_places_.push_back(slot_bytes_);
-    if (region.space == Space::local && region.has_shadow())
-      slot_bytes_ +=
-          written_bytes_in_slot(described.bytes) +
-          (checks_races() ? divide_up((described.bytes >> region.shift) * 8 + 8, 16) * 16 : 0);
-  }
-
-  static std::uint64_t written_bytes_in_slot(std::uint64_t bytes) {
-    return divide_up(bytes, 16) * 16;
   }
 
   /// Whether region i has a buffer that the launch may write, through it or through another.
   [[nodiscard]] bool may_race(std::size_t i) const {
-    for (std::size_t j = 0; j < memories_.size() && memories_[i] && checks_races(); ++j) {
+    for (std::size_t j = 0; j < memories_.size() && memories_[i] && checks_races(device_); ++j) {
       if (memories_[j] && plan().regions[j].is_written && overlap(*memories_[i], *memories_[j]))
         return true;
     }
@@ -166,23 +159,18 @@ class TwinLaunch {
   }
 
   void choose_twin(const Kernel& kernel, const Geometry& geometry) {
-    std::uint64_t local_bytes = 0;
     for (std::size_t i = 0; i < memories_.size(); ++i) {
       const Region& region = plan().regions[i];
-      if (region.space == Space::local)
-        local_bytes += written_bytes_in_slot(watched_.regions[i].bytes);
       if (region.is_used && !region.is_written && may_race(i)) variant_.is_aliased = true;
     }
-    // Drivers keep a little for themselves.
-    variant_.has_room_for_groups =
-        !needs_shadows() ||
-        local_bytes + check::pz_shared_words * 4 + 16 <= device_.real.local_bytes;
+    variant_.has_room_for_groups = slot_->has_room;
+    variant_.is_crowded = !slot_->is_near && is_usually_near(plan(), device_);
     if (!variant_.has_room_for_groups)
       report_unchecked(
           fmt::format("barriers, and races and unwritten loads in local memory, in kernel '{}', "
                       "which leaves no local memory for the checks",
                       kernel.name));
-    if (config().sanitize.races && !checks_races())
+    if (config().sanitize.races && !checks_races(device_))
       report_unchecked("races and barriers, since the device lacks cl_khr_int64_base_atomics");
 
     handle_ = twins_->create(watched_.kernel, variant_);
@@ -222,18 +210,25 @@ class TwinLaunch {
                                    : geometry.has_group
                                        ? std::min(resident_groups, divide_up(resident_items, group))
                                        : resident_groups;
-    const std::uint64_t slot_bytes = std::max<std::uint64_t>(slot_bytes_, 16);
+    const std::uint64_t slot_bytes = slot_->bytes;
     const std::uint64_t slots =
         std::min({ocl::ask<cl_uint>(device_.id, CL_DEVICE_MAX_COMPUTE_UNITS) * per_unit,
                   std::uint64_t{check::pz_max_slots}, divide_up(max_slots_bytes, slot_bytes),
                   check::volume(geometry.shape.items) / (geometry.has_group ? group : 1)});
     set_next(workspace_->report.hold(context_, device_, report_bytes()));
     set_next(workspace_->tables.hold(
-        context_, device_, needs_shadows() ? check::pz_locks_at * 8 + check::pz_max_slots * 4 : 0));
-    set_next(workspace_->slots.hold(context_, device_, has_slots() ? slots * slot_bytes : 0));
+        context_, device_,
+        needs_shadows(device_) ? check::pz_locks_at * 8 + check::pz_max_slots * 4 : 0));
+    if (slot_->is_near) {
+      set_next(slot_bytes, nullptr);
+    } else {
+      const bool has_slots = needs_shadows(device_) && plan().watches_groups && slot_->has_room;
+      set_next(workspace_->slots.hold(context_, device_, has_slots ? slots * slot_bytes : 0));
+    }
     set_next(slots);
     set_next(slot_bytes);
-    set_next(serial_);
+    set_next((serial_ % check::pz_generations + 1) << check::pz_cell_generation |
+             (serial_ & UINT32_MAX));
     set_next(piece_ != nullptr ? piece_->first : check::Sides{});
     set_next(piece_ != nullptr ? piece_->groups : check::Sides{});
   }
@@ -244,8 +239,8 @@ class TwinLaunch {
     if (region.parameter >= 0) set_next(bytes);
     if (!region.has_shadow()) return;
     if (region.space == Space::local) {
-      set_next(slot_places_[i] + written_bytes_in_slot(bytes));
-      set_next(slot_places_[i]);
+      set_next(slot_->cells_at[i]);
+      set_next(slot_->written_at[i]);
       return;
     }
     const std::shared_ptr<Memory>& memory = memories_[i];
@@ -273,10 +268,9 @@ class TwinLaunch {
   std::uint64_t serial_;
   std::shared_ptr<Workspace> workspace_;
   check::Watched watched_{};
-  /// For each region, its buffer if it has one, and where its shadow starts in a slot.
+  /// For each region, its buffer if it has one.
   std::vector<std::shared_ptr<Memory>> memories_;
-  std::vector<std::uint64_t> slot_places_;
-  std::uint64_t slot_bytes_ = 0;
+  std::optional<SlotLayout> slot_;
   Variant variant_;
   ocl::KernelHandle handle_;
   cl_uint arguments_ = 0;

@@ -9,6 +9,7 @@
 #include "driver/limits.hpp"
 #include "layer/report.hpp"
 #include "layer/sanitize/macros.hpp"
+#include "layer/sanitize/slots.hpp"
 
 namespace puzzler::layer {
 namespace {
@@ -178,7 +179,7 @@ cl_program Twins::program_for(const std::string& name, const Variant& variant) {
                                   (*variant.group)[0], (*variant.group)[1], (*variant.group)[2])
                     : "";
   std::string macros = fmt::format("#define PZ_GROUP {}\n", group);
-  for (const auto& [macro, value] : {std::pair{"RACES", checks.races && device_.has_long_atomics},
+  for (const auto& [macro, value] : {std::pair{"RACES", checks_races(device_)},
                                      {"UNINIT", checks.uninit},
                                      {"ARITH", checks.arith},
                                      {"IS_CPU", device_.is_cpu},
@@ -186,17 +187,21 @@ cl_program Twins::program_for(const std::string& name, const Variant& variant) {
                                      {"ALIASED", variant.is_aliased}}) {
     macros += fmt::format("#define PZ_{} {:d}\n", macro, value);
   }
-  if (!builds_.contains(macros + name)) {
+  const std::string key = fmt::format("{}{:d}{}", macros, variant.is_crowded, name);
+  if (!builds_.contains(key)) {
     std::string source = macros + reply_.prelude;
-    for (const auto& [each, kernel] : reply_.kernels)
-      source += name.empty() || each == name ? kernel.text : "";
+    for (const auto& [each, kernel] : reply_.kernels) {
+      if (name.empty() || each == name)
+        source += fmt::format("#define PZ_NEAR {:d}\n{}#undef PZ_NEAR\n",
+                              !variant.is_crowded && is_usually_near(kernel, device_), kernel.text);
+    }
     try {
-      builds_.try_emplace(macros + name, build(source), "");
+      builds_.try_emplace(key, build(source), "");
     } catch (const Error& error) {
-      builds_.try_emplace(macros + name, nullptr, error.what());
+      builds_.try_emplace(key, nullptr, error.what());
     }
   }
-  const auto& [program, failure] = builds_.at(macros + name);
+  const auto& [program, failure] = builds_.at(key);
   if (!program && !name.empty()) throw Error(ErrorKind::build, failure);
   return program.get();
 }
@@ -206,7 +211,8 @@ void Twins::prepare() {
 }
 
 ocl::KernelHandle Twins::create(const std::string& name, const Variant& variant) {
-  const bool is_usual = !variant.is_aliased && variant.has_room_for_groups && !variant.group;
+  const bool is_usual =
+      !variant.is_aliased && variant.has_room_for_groups && !variant.is_crowded && !variant.group;
   cl_program all = is_usual ? program_for("", variant) : nullptr;
   return ocl::create_kernel(all != nullptr ? all : program_for(name, variant), "pz_kernel_" + name);
 }

@@ -11,6 +11,8 @@ namespace puzzler::layer {
 struct Variant {
   bool is_aliased = false;
   bool has_room_for_groups = true;
+  /// Its parameters leave no room in local memory for a slot that would otherwise be there.
+  bool is_crowded = false;
   std::optional<check::Sides> group{};
 };
 
