@@ -67,7 +67,8 @@ class Writer {
   bool write() {
     if (may_diverge_) {
       body_.line("#if PZ_VOTES\npz_at = pz_turning; goto pz_resume;\n#endif");
-      resumptions_ = "case pz_turning: goto b0;\n";
+      // With any way around the vote, PoCL would add a barrier of its own to one arm of a branch.
+      resumptions_ = "default: goto b0;\n";
     }
     write_blocks_of(nullptr);
     if (may_diverge_) {
