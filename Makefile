@@ -53,7 +53,7 @@ EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so n
 EXAMPLES := $(EXAMPLE_PLUGINS) $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
 SURVEY := $(BUILD)/bench/survey/run
-PLAIN_PROGRAMS := $(addprefix build/tests/programs/,mistakes correct table launch)
+PLAIN_PROGRAMS := $(addprefix build/tests/programs/,mistakes correct table launch sanitized)
 TESTS := $(BUILD)/tests/all $(addprefix $(BUILD)/tests/,small_gpu.so plugin.so class/students.so class/course) $(PLAIN_PROGRAMS)
 
 # ---- Targets ------------------------------------------------------------------------------------

@@ -8,7 +8,7 @@ enum Colour { red, green = 5, blue };
 typedef struct {
   uchar bytes[3];
   short middle;
-  float3 place;
+  float place[3];
   enum Colour colour;
 } Mixed;
 
@@ -23,15 +23,16 @@ typedef union {
   uchar4 bytes;
 } Pun;
 
-constant Mixed samples[2] = {{{1, 2, 3}, -4, (float3)(0.5f, 1, 2), blue},
-                             {{9}, 8, (float3)(7), green}};
+constant Mixed samples[2] = {{{1, 2, 3}, -4, {0.5f, 1, 2}, blue}, {{9}, 8, {7}, green}};
 constant int first_table[] = {1, 2, 3}, second_table[] = {4, 5, 6};
 constant int* constant tables[] = {first_table, second_table + 1};
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
 
 inline Mixed changed(Mixed old, int by) {
   old.bytes[by % 3] += by;
-  old.place.zx = old.place.xy * by;
+  float3 place = vload3(0, old.place);
+  place.zx = place.xy * by;
+  vstore3(place, 0, old.place);
   return old;
 }
 
@@ -43,7 +44,7 @@ kernel void structs(global const int* in, global uint* out, global Packed* packe
   const int i = get_global_id(0);
   local int each[4];
   const Mixed mixed = changed(samples[in[i] % 2], in[i]);
-  Pun pun = {.real = mixed.place.z};
+  Pun pun = {.real = mixed.place[2]};
   pun.bytes.s1 ^= mixed.bytes[i % 3];
   int many[40] = {0};
   bump(&many[in[i] % 40]);

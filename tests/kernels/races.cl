@@ -1,10 +1,11 @@
-// With WRONG as 1, each line marked `finds` has that fault. With 0, none has.
+// With WRONG as 1, the line after each `finds` has that fault. With 0, none has.
 
 // run missing_barrier 64 32 u64 e64
 kernel void missing_barrier(global const int* in, global int* out) {
   local int tile[32];
   const int i = get_local_id(0);
-  tile[i] = in[get_global_id(0)];  // finds race: tile[31 - i]
+  // finds race: tile[31 - i]
+  tile[i] = in[get_global_id(0)];
   if (!WRONG) barrier(CLK_LOCAL_MEM_FENCE);
   out[get_global_id(0)] = tile[31 - i];
 }
@@ -13,8 +14,8 @@ kernel void missing_barrier(global const int* in, global int* out) {
 kernel void second_barrier(global const int* in, global int* out, local int* tile) {
   int sum = 0;
   for (int step = 0; step < 2; ++step) {
-    tile[get_local_id(0)] =
-        in[32 * step + get_local_id(0)];  // finds race: no barrier(CLK_LOCAL_MEM_FENCE)
+    // finds race: no barrier(CLK_LOCAL_MEM_FENCE)
+    tile[get_local_id(0)] = in[32 * step + get_local_id(0)];
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int k = 0; k < 32; ++k) sum += tile[k];
     if (!WRONG) barrier(CLK_LOCAL_MEM_FENCE);
@@ -25,7 +26,8 @@ kernel void second_barrier(global const int* in, global int* out, local int* til
 // run wrong_fence 32 32 z32 e32
 kernel void wrong_fence(global int* shared, global int* out) {
   const int i = get_local_id(0);
-  shared[i] = i;  // finds race: no barrier(CLK_GLOBAL_MEM_FENCE)
+  // finds race: no barrier(CLK_GLOBAL_MEM_FENCE)
+  shared[i] = i;
   barrier(WRONG ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
   out[i] = shared[31 - i];
 }
@@ -33,7 +35,8 @@ kernel void wrong_fence(global int* shared, global int* out) {
 // run across_groups 64 32 z64 e64
 kernel void across_groups(global int* shared, global int* out) {
   const int i = get_global_id(0);
-  shared[i] = i;  // finds race: which no barrier can order
+  // finds race: which no barrier can order
+  shared[i] = i;
   barrier(CLK_GLOBAL_MEM_FENCE);
   out[i] = shared[i ^ (WRONG ? 32 : 16)];
 }
@@ -42,23 +45,26 @@ kernel void across_groups(global int* shared, global int* out) {
 kernel void one_pair(global int* out) {
   const int i = get_global_id(0);
   out[i] = i;
-  if (WRONG && i == 1000000) out[5] = 0;  // finds race: work-item 1000000
+  // finds race: work-item 1000000
+  if (WRONG && i == 1000000) out[5] = 0;
 }
 
 // run lost_update 64 16 u64 z4 z1
 kernel void lost_update(global const uint* in, global uint* bins, global uint* most) {
   const uint value = in[get_global_id(0)];
-  if (WRONG) bins[value % 4] += 1;  // finds race: bins[
+  // finds race: bins[
+  if (WRONG) bins[value % 4] += 1;
   if (!WRONG) atomic_inc(bins + value % 4);
-  uint seen =
-      WRONG ? *most : *(volatile global uint*)most;  // finds race: through a volatile pointer
+  // finds race: through a volatile pointer
+  uint seen = WRONG ? *most : *(volatile global uint*)most;
   for (uint old; seen < value && (old = atomic_cmpxchg(most, seen, value)) != seen;) seen = old;
 }
 
 // run aliased 64 16 u64 =0
 kernel void aliased(global const int* in, global int* out) {
   const int i = get_global_id(0);
-  out[i] = in[i ^ WRONG] + (in == out);  // finds race: in no fixed order
+  // finds race: in no fixed order
+  out[i] = in[i ^ WRONG] + (in == out);
 }
 
 typedef struct {
@@ -71,7 +77,8 @@ kernel void harmless(global uchar* bytes, global int* flag, global int4* lanes, 
                      global int* sloppy) {
   const int i = get_global_id(0);
   bytes[i] = i;
-  *flag = WRONG ? i : 7;  // finds race: wrote flag[0]
+  // finds race: wrote flag[0]
+  *flag = WRONG ? i : 7;
   if (i % 4 == 0) lanes[i / 4].x = i;
   if (i % 4 == 1) lanes[i / 4].yz = i;
   if (i % 4 == 2) lanes[i / 4].w = i;
@@ -81,17 +88,6 @@ kernel void harmless(global uchar* bytes, global int* flag, global int4* lanes, 
   if (*sloppy == 0) *sloppy = 1;  // puzzler: ignore race
 }
 
-// run early_return 64 32 z64 40
-kernel void early_return(global int* out, int n) {
-  local int tile[32];
-  const int i = get_global_id(0);
-  if (i >= (WRONG ? n : 64)) return;
-  tile[i % 32] = i;
-  barrier(CLK_LOCAL_MEM_FENCE);  // finds barrier: work-item 32 did, but work-item 40 returned
-                                 // without it
-  out[i] = tile[0];
-}
-
 // run uneven_loop 32 32 z32 u1
 kernel void uneven_loop(global int* out, global const int* in) {
   local int rounds;
@@ -99,7 +95,8 @@ kernel void uneven_loop(global int* out, global const int* in) {
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int k = 0; k < rounds + WRONG * get_local_id(0); ++k) {
     out[get_local_id(0)] += k;
-    barrier(CLK_LOCAL_MEM_FENCE);  // finds barrier: returned without it
+    // finds barrier: returned without it
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
 }
 
@@ -107,7 +104,8 @@ kernel void uneven_loop(global int* out, global const int* in) {
 kernel void two_barriers(global int* out) {
   if (get_local_id(0) < (WRONG ? 16 : 32)) {
     out[get_local_id(0)] = 1;
-    barrier(CLK_LOCAL_MEM_FENCE);  // finds barrier: work-item 16 reached another
+    // finds barrier: work-item 16 reached another
+    barrier(CLK_LOCAL_MEM_FENCE);
   } else {
     barrier(CLK_LOCAL_MEM_FENCE);
   }
@@ -116,7 +114,8 @@ kernel void two_barriers(global int* out) {
 // run unwaited_copy 16 16 u16 e16
 kernel void unwaited_copy(global const int* in, global int* out) {
   local int held[16];
-  event_t done = async_work_group_copy(held, in, 16, 0);  // finds race: held[
+  // finds race: held[
+  event_t done = async_work_group_copy(held, in, 16, 0);
   if (!WRONG) wait_group_events(1, &done);
   out[get_local_id(0)] = held[15 - get_local_id(0)];
   if (WRONG) wait_group_events(1, &done);

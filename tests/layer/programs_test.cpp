@@ -1,28 +1,9 @@
 // `puzzler debug` on programs that know nothing of puzzler: those of tests/programs, and others'.
-#include "base/json.hpp"
 #include "base/text.hpp"
-#include "tests/support/shell.hpp"
+#include "tests/support/debugged.hpp"
 
 namespace puzzler::test {
 namespace {
-
-const std::string programs = "build/tests/programs/";
-
-struct Debugged : Result {
-  Json report;
-};
-
-Debugged debug(const std::string& command, const std::string& flags = "") {
-  const Scratch folder;
-  const Result result =
-      shell(fmt::format("puzzler debug --report {} {} -- {}", folder["r.json"], flags, command));
-  return {result, read_json(folder.path("r.json"), "puzzler.findings", 1)};
-}
-
-testing::AssertionResult is_clean(const Debugged& run) {
-  if (run.status == 0 && run.report["findings"].empty()) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "status " << run.status << "\n" << run.out << run.err;
-}
 
 struct Mistake {
   std::string name;

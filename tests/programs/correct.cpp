@@ -76,6 +76,7 @@ void maps() {
     cl_uint* host = map(CL_MAP_WRITE);
     std::iota(host, host + 90, 10);
     ok(clEnqueueUnmapMemObject(s.queue, buffer, host, 0, nullptr, nullptr));
+    ok(s.launch(s.kernel("count", buffer), 10));
     ok(s.launch(s.kernel("twice", buffer), 100));
     host = map(CL_MAP_READ);
     require(host[0] == 20 && host[89] == 198);
