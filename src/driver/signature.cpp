@@ -22,6 +22,8 @@ check::Parameter read_parameter(cl_kernel kernel, cl_uint index) {
       ask_parameter<std::string>(kernel, index, CL_KERNEL_ARG_NAME),
       ask_parameter<std::string>(kernel, index, CL_KERNEL_ARG_TYPE_NAME),
       space_of(ask_parameter<cl_uint>(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER)));
+  // PoCL renames one that has a built-in function's name, such as `distance`.
+  if (parameter.name.starts_with("_cl_")) parameter.name.erase(0, 4);
   parameter.is_const = (ask_parameter<cl_bitfield>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) &
                         CL_KERNEL_ARG_TYPE_CONST) != 0;
   return parameter;

@@ -116,6 +116,16 @@ kernel void search(global const int* in, global int* out) {
   out[get_global_id(0)] = i;
 }
 
+// run loops 1 1 u16 e1 16
+kernel void loops(global const int* in, global int* out, int n) {
+  int sum = 0;
+  // finds out_of_bounds: read in[16]
+  for (int k = 0; k < 16 + WRONG; ++k) sum += in[k];
+  // finds out_of_bounds: read in[-1]
+  for (int k = -WRONG; k < n; ++k) sum += in[k];
+  *out = sum;
+}
+
 // run silenced 4 4 z16 e4
 kernel void silenced(global const int* in, global int* out) {
   out[get_global_id(0)] = in[WRONG * (1L << 40)];  // puzzler: ignore out_of_bounds

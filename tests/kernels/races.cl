@@ -23,6 +23,17 @@ kernel void second_barrier(global const int* in, global int* out, local int* til
   out[get_global_id(0)] = sum;
 }
 
+// The shadow of so much local memory is kept in global memory.
+// run large_tile 64 32 e64
+kernel void large_tile(global int* out) {
+  local int tile[4096];
+  const int i = get_local_id(0);
+  // finds race: tile[128 * (31 - i)]
+  tile[128 * i] = i;
+  if (!WRONG) barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] = tile[128 * (31 - i)];
+}
+
 // run wrong_fence 32 32 z32 e32
 kernel void wrong_fence(global int* shared, global int* out) {
   const int i = get_local_id(0);
@@ -86,6 +97,17 @@ kernel void harmless(global uchar* bytes, global int* flag, global int4* lanes, 
   same.value = 9;
   *all = same;
   if (*sloppy == 0) *sloppy = 1;  // puzzler: ignore race
+}
+
+// run early_return 64 32 z64 40
+kernel void early_return(global int* out, int n) {
+  local int tile[32];
+  const int i = get_global_id(0);
+  if (i >= (WRONG ? n : 64)) return;
+  tile[i % 32] = i;
+  // finds barrier: work-item 32 did, but work-item 40 returned without it
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[i] = tile[0];
 }
 
 // run uneven_loop 32 32 z32 u1

@@ -24,6 +24,16 @@ kernel void unwritten(global int* scratch, global int* counts, global int* out) 
   out[i] = sum;
 }
 
+// The shadow of so much local memory is kept in global memory, which later groups use again.
+// run large_tile 256 1 e256
+kernel void large_tile(global int* out) {
+  local int tile[8000];
+  const int i = get_global_id(0);
+  tile[i] = i;
+  // finds uninitialised: work-item 255 of kernel 'large_tile' read tile[254]
+  out[i] = tile[i - (WRONG && i == 255)];
+}
+
 // run partly_written 4 4 s32 s16 s16 e4
 kernel void partly_written(global Padded* items, global Padded* copies, global int4* vectors,
                            global int* out) {

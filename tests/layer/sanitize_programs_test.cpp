@@ -47,7 +47,8 @@ INSTANTIATE_TEST_SUITE_P(Sanitize, SanitizeHostFault,
                              {"short_parts", "out_of_bounds", "values[15], past the end"},
                              {"offsets", "out_of_bounds", "work-item 1024 of kernel 'count'"},
                              {"held_up", "out_of_bounds", "values[15], past the end"},
-                             {"linked", "out_of_bounds", "read in[17]"},
+                             {"linked", "out_of_bounds",
+                              "in[17], past the end of buffer 'in' (17 uint"},
                          }),
                          [](const auto& info) { return info.param.name; });
 

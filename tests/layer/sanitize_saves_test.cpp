@@ -11,10 +11,10 @@ class SanitizeSave : public testing::Test {
 // run paint 4x2 0 e8 e16 -1
 // run paint 4x2 0 e8 e16 10
 // run mark 3 0 z3
-kernel void paint(global int* grid, global float2* places, int step) {
+kernel void paint(global int* grid, global float2* distance, int step) {
   const int x = get_global_id(0), y = get_global_id(1);
   grid[4 * y + x] = step * (4 * y + x);
-  places[4 * y + x] = (float2)(x, y) / 2;
+  distance[4 * y + x] = (float2)(x, y) / 2;
 }
 kernel void mark(global ushort* grid) { grid[2 * get_global_id(0)] = 65535; })");
   }
@@ -44,17 +44,17 @@ TEST_F(SanitizeSave, WritesABufferAfterEachLaunchWithItsTypeAndShape) {
 }
 
 TEST_F(SanitizeSave, ChoosesLaunchesByKernelOrNumber) {
-  ASSERT_EQ(run("puzzler debug --sanitize --save places@2 --save grid@mark -- $launch k.cl").status,
-            0);
+  ASSERT_EQ(
+      run("puzzler debug --sanitize --save distance@2 --save grid@mark -- $launch k.cl").status, 0);
   EXPECT_EQ(saved("a.dtype, a.shape, a.ravel()[-2:].tolist()"),
-            "grid.0003.mark.npy uint16 (6,) [65535, 0]\n"
-            "places.0002.paint.npy float32 (2, 4, 2) [1.5, 0.5]\n");
+            "distance.0002.paint.npy float32 (2, 4, 2) [1.5, 0.5]\n"
+            "grid.0003.mark.npy uint16 (6,) [65535, 0]\n");
 }
 
 TEST_F(SanitizeSave, SaysWhatMatchedNothing) {
   EXPECT_TRUE(contains_all(
       run("puzzler debug --save gird,grid@9 -- $launch k.cl").err,
-      {"gird matched nothing", "grid@9 matched nothing", "3 launches", "grid, places"}));
+      {"gird matched nothing", "grid@9 matched nothing", "3 launches", "distance, grid"}));
   EXPECT_EQ(saved(), "");
   EXPECT_TRUE(refuses("puzzler debug --save grid@ -- true", {"NAME@KERNEL"}));
 }

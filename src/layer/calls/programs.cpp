@@ -86,6 +86,8 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* de
 cl_program link_program(cl_context context, cl_uint count, const cl_device_id* devices,
                         const char* options, cl_uint input_count, const cl_program* inputs,
                         Notify notify, void* data, cl_int* status) {
+  // Linking has no option to keep the parameters' names. PoCL keeps them only if there are none.
+  if (options != nullptr && *options == 0) options = nullptr;
   cl_program program = clLinkProgram(context, count, devices, options, input_count, inputs, nullptr,
                                      notify == nullptr ? data : nullptr, status);
   if (program != nullptr) adopt(program);
