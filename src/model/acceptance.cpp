@@ -1,6 +1,7 @@
 #include "model/acceptance.hpp"
 
 #include "model/field_arrays.hpp"
+#include "model/locator.hpp"
 
 namespace puzzler {
 namespace {
@@ -24,26 +25,25 @@ void check_equal(const FieldArray& array, std::span<T> expected, std::span<T> go
 }
 
 Check compare(const std::any& input, const Document& expected, const Document& got, bool strict) {
-  Check check(strict);
+  Check lengths(strict);
   const std::vector<FieldArray> wanted = arrays_of(expected.fields());
   const std::vector<FieldArray> found = arrays_of(got.fields());
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    check.length(wanted[i].name, wanted[i].size(), found[i].size());
+    lengths.length(wanted[i].name, wanted[i].size(), found[i].size());
   }
-  if (!check.passed()) return check;
+  if (!lengths.passed()) return lengths;
 
-  if (expected.puzzle->accept) {
-    expected.puzzle->accept(input, expected.body, got.body, check);
-    return check;
-  }
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    std::visit(
-        [&](auto values) {
-          check_equal(wanted[i], values, std::get<decltype(values)>(found[i].values), check);
-        },
-        wanted[i].values);
-  }
-  return check;
+  return detail::Locator::judge(input, got, strict, [&](Check& check) {
+    if (expected.puzzle->accept)
+      return expected.puzzle->accept(input, expected.body, got.body, check);
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      std::visit(
+          [&](auto values) {
+            check_equal(wanted[i], values, std::get<decltype(values)>(found[i].values), check);
+          },
+          wanted[i].values);
+    }
+  });
 }
 
 }  // namespace
@@ -82,13 +82,12 @@ Check check_without_input(const Document& expected, const Document& got, bool st
 }
 
 Check check_sample(const Document& input, const Document& got) {
-  Check check = check_shape(input, got);
-  if (check.passed()) {
+  if (Check shape = check_shape(input, got); !shape.passed()) return shape;
+  return detail::Locator::judge(input.body, got, true, [&](Check& check) {
     // Seeded by the input, so that repeating a run repeats its verdict.
     Random random(static_cast<std::uint32_t>(input.serial) ^ input.scale);
     input.puzzle->sample(input.body, got.body, random, check);
-  }
-  return check;
+  });
 }
 
 }  // namespace puzzler
