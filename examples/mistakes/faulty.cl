@@ -69,3 +69,20 @@ kernel void endless(uint n, global const uchar* vector, global const uint* keys,
     ++j;
   }
 }
+
+kernel void wraps_at_257(LaunchRange range, uint n, global const uchar* vector,
+                         global const uint* keys, global ulong* totals) {
+  if (!in_range(range)) return;
+  const uchar row = item_index(range, 0);  // MISTAKE: too narrow for row 256.
+  totals[row] = row_total(n, vector, keys, row);
+}
+
+kernel void early_return(LaunchRange range, uint n, global const uchar* vector,
+                         global const uint* keys, global ulong* totals) {
+  local uint shared_n;
+  if (!in_range(range)) return;  // MISTAKE: the rest of the group waits for this item.
+  if (get_local_id(0) == 0) shared_n = n;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint row = item_index(range, 0);
+  totals[row] = row_total(shared_n, vector, keys, row);
+}

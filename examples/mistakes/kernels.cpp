@@ -45,6 +45,14 @@ Output race(const Input& input, Device& device) {
   return {b.totals.download()};
 }
 
+Output wraps_at_257(const Input& input, Device& device) {
+  return run("wraps_at_257", input.n, input, device);
+}
+
+Output early_return(const Input& input, Device& device) {
+  return run("early_return", Range(input.n).in_groups_of(8), input, device);
+}
+
 const std::array engines{
     Engine("random_projection.write_past_end", "writes one past the end", "faulty.cl",
            write_past_end),
@@ -58,6 +66,8 @@ const std::array engines{
     Engine("random_projection.endless", "never finishes; use --timeout, and not on a GPU",
            "faulty.cl", endless),
     Engine("random_projection.race", "lets work-items add to one total at once", "faulty.cl", race),
+    Engine("random_projection.wraps_at_257", "is right up to n = 256", "faulty.cl", wraps_at_257),
+    Engine("random_projection.early_return", "returns before a barrier", "faulty.cl", early_return),
     Engine("random_projection.syntax_error", "does not compile", "syntax_error.cl", syntax_error),
 };
 

@@ -34,8 +34,14 @@ bool any_byte_matches(const std::byte* data, const Poison& poison) {
 }  // namespace
 
 Finding stray_write(const Use& use, std::int64_t byte) {
-  return wrote(Kind::out_of_bounds, use, byte < 0 ? "before the start of" : "past the end of",
-               "at " + element_at(use, byte));
+  Finding found =
+      wrote(Kind::out_of_bounds, use, byte < 0 ? "before the start of" : "past the end of",
+            "at " + element_at(use, byte));
+  found.message += "\n  --sanitize names the line.";
+  if (byte >= 0)
+    found.message +=
+        " If a test should have stopped that item, look for a return before a barrier.";
+  return found;
 }
 
 Finding read_only_write(const Use& use, Part bytes) {

@@ -37,6 +37,13 @@ int BlockedSignals::wait(double seconds, siginfo_t* info) const {
   return sigtimedwait(&blocked_, info, &time);
 }
 
+std::string index_advice(const layer::Flight& flight) {
+  if (flight.huge_buffer.empty()) return "";
+  return fmt::format(
+      "\nBuffer '{}' has over 2^31 elements, where a 32-bit index wraps: use a long or a size_t.",
+      flight.huge_buffer);
+}
+
 std::string crash_message(int signal, const layer::Flight& flight, std::string_view stray_advice) {
   std::string advice = "`gdb --args` before the command stops at the crash.";
   if (!flight.kernel.empty()) {
@@ -47,12 +54,8 @@ std::string crash_message(int signal, const layer::Flight& flight, std::string_v
         "--args` before the command.",
         stray_advice, flight.group_items > 0 ? fmt::format(" ({} items)", flight.group_items) : "");
   }
-  if (!flight.kernel.empty() && !flight.huge_buffer.empty()) {
-    advice = fmt::format(
-        "Buffer '{}' has over 2^31 elements, where a 32-bit index wraps: use a long or a size_t. "
-        "{}",
-        flight.huge_buffer, stray_advice);
-  }
+  if (!flight.kernel.empty() && !flight.huge_buffer.empty())
+    advice = fmt::format("{} {}", trim(index_advice(flight)), stray_advice);
   if (signal == SIGKILL) advice = "The system does this when it runs out of memory.";
   return fmt::format("crashed with signal {} ({}) while {}{}\n{}", signal, strsignal(signal),
                      flight.activity, flight.enqueues, advice);

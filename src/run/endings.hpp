@@ -30,6 +30,8 @@ class BlockedSignals {
   sigset_t before_{};
 };
 
+/// A line, after a newline, if there was a buffer that an int cannot index; else "".
+std::string index_advice(const layer::Flight& flight);
 /// `stray_advice` says how to find a kernel's stray access.
 std::string crash_message(int signal, const layer::Flight& flight, std::string_view stray_advice);
 std::string timeout_message(double seconds, const layer::Flight& flight);

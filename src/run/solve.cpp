@@ -2,15 +2,36 @@
 
 #include <unistd.h>
 
+#include "base/errors.hpp"
 #include "host/machine.hpp"
 #include "host/settings.hpp"
 #include "layer/layer.hpp"
 #include "model/field_arrays.hpp"
 #include "puzzler/log.hpp"
+#include "run/endings.hpp"
 #include "run/stage.hpp"
 #include "runtime/device/runtime.hpp"
 
 namespace puzzler {
+namespace {
+
+/// What to add to a failed solve's message, or "".
+std::string advice_on(const Error& error) {
+  const layer::Flight flight = layer::flight_of(getpid());
+  const std::string index = index_advice(flight);
+  const auto* const call = dynamic_cast<const ocl::CallError*>(&error);
+  if (call != nullptr && ocl::may_be_kernel_fault(call->status)) {
+    return fmt::format(
+        "{}\nA GPU reports a kernel's stray read or write this way, often in a later call. "
+        "--sanitize names the line.{}",
+        flight.enqueues, index);
+  }
+  if (error.kind() == ErrorKind::device_memory && settings().debug == DebugMode::deep)
+    return "\nOclgrind has little memory; --sanitize checks on the real device." + index;
+  return error.kind() == ErrorKind::debug && !settings().sanitize.any() ? index : "";
+}
+
+}  // namespace
 
 Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup, Answer answer)
     : input_(input) {
@@ -97,7 +118,8 @@ Solution Solver::run_and_debug() {
     }
     return solution;
   } catch (...) {
-    layer::throw_any_finding();  // It is likely to be the cause.
+    if (current_error().kind() == ErrorKind::debug) throw;  // The runtime may have added to it.
+    layer::throw_any_finding();                             // It is likely to be the cause.
     throw;
   }
 }
@@ -106,13 +128,8 @@ Solution Solver::solve() {
   try {
     return settings().checks() ? run_and_debug() : run_engine();
   } catch (const Error& error) {
-    const auto* const call = dynamic_cast<const ocl::CallError*>(&error);
-    if (call != nullptr && ocl::may_be_kernel_fault(call->status)) {
-      fail(error.kind(),
-           "{}{}\nA GPU reports a kernel's stray read or write this way, often in a later call. "
-           "--sanitize names the line.",
-           error.what(), layer::flight_of(getpid()).enqueues);
-    }
+    if (const std::string advice = advice_on(error); !advice.empty())
+      throw Error(error.kind(), error.what() + advice);
     if (!placement_.is_guess || error.kind() != ErrorKind::device_memory) throw;
     turn_to_host(error);
   }

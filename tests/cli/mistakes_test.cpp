@@ -97,14 +97,22 @@ TEST(Mistake, SyntaxError) {
 }
 
 TEST(Mistake, Uninitialised) {
-  expect_told("uninitialised 9 --debug", "wrong mismatch",
-              {"9 of 9 values differ", "--debug=deep"});
+  expect_told("uninitialised 9 --debug", "wrong mismatch", {"9 of 9 values differ", "--sanitize"});
   expect_told("uninitialised 9 --debug=deep", "wrong debug",
               {"Uninitialized value", "never zeroed"});
 }
 
 TEST(Mistake, Race) {
   expect_told("race 9 --debug=deep", "wrong debug", {"data race", "share this total"});
+}
+
+TEST(Mistake, EarlyReturn) {
+  for (const char* mode : {"--debug", "--debug=deep", "--sanitize"})
+    expect_told(fmt::format("early_return 9 {}", mode), "wrong debug",
+                {"waits for this item", "barrier("});
+  const std::string run = "run_puzzle --plugin \"$MISTAKES\" random_projection.early_return ";
+  EXPECT_THAT(shell(run + "9").err, HasSubstr("the extra items return early"));
+  EXPECT_THAT(shell(run + "16").err, Not(HasSubstr("warning about")));
 }
 
 TEST(Mistake, Endless) {
@@ -124,6 +132,60 @@ TEST(Mistake, UninitialisedPrivateAccumulator) {
   EXPECT_TRUE(
       fails("run_puzzle " + edited_simple(folder, "total = 0;", "total;") + " 5 --debug=deep",
             {"Uninitialized value", "totals[row] = total;"}));
+}
+
+/// Runs `simple` with `code` before its last statement.
+Result simple_with(const std::string& code, const std::string& flags,
+                   const std::string& variables = "") {
+  const Scratch folder;
+  return shell(fmt::format("{} run_puzzle {} 9 --seed 1 {}", variables,
+                           edited_simple(folder, "totals[row] =", code + "\ntotals[row] ="),
+                           flags));
+}
+
+TEST(Mistake, DivisionByZero) {
+  const std::string code = "total /= n - 9;";
+  EXPECT_TRUE(contains_all(simple_with(code, "--sanitize=arith").err, {"divided by zero", code}));
+  EXPECT_THAT(simple_with(code, "--debug=deep").err,
+              HasSubstr("does not look for division by zero"));
+}
+
+TEST(Mistake, DeepModeSaysHowToRewriteACompareAndSwapLoop) {
+  const auto loop = [](const char* first_guess) {
+    return fmt::format(
+        "volatile global uint* p = (global uint*)(totals + row / 2 * 2);"
+        "if (row % 2 == 0) *p = 0; barrier(CLK_GLOBAL_MEM_FENCE); uint seen = {}, guess;\n"
+        "do seen = atomic_cmpxchg(p, guess = seen, seen + 1); while (seen != guess);"
+        "barrier(CLK_GLOBAL_MEM_FENCE);",
+        first_guess);
+  };
+  const std::string flags = "--debug=deep --limits work_group=9";
+  EXPECT_THAT(simple_with(loop("*p"), flags).err,
+              HasSubstr("start from 0, or read with atomic_or"));
+  for (const char* rewrite : {"0", "atomic_or(p, 0)"})
+    EXPECT_THAT(simple_with(loop(rewrite), flags).out, HasSubstr("correct"));
+  const Result unchecked = simple_with(loop("*p"), flags, "OCLGRIND_DATA_RACES=0");
+  EXPECT_TRUE(contains_all(unchecked.out + unchecked.err, {"correct", "not checked: races"}));
+}
+
+TEST(Mistake, DeepModeHasOneEntryForAnOverrunAndSaysIfItsLogWasCut) {
+  const auto overrun = [](int end) {
+    return simple_with(fmt::format("uint few[10]; for (uint i = 0; i < {}; ++i) few[i] = 0;", end),
+                       "--debug=deep")
+        .err;
+  };
+  const std::string whole = overrun(60);
+  EXPECT_THAT(whole, HasSubstr("Index (10) exceeds static array size (10), 450 times"));
+  EXPECT_EQ(whole.find("uint few"), whole.rfind("uint few"));
+  EXPECT_THAT(whole, Not(HasSubstr("cut short")));
+  EXPECT_THAT(overrun(99), HasSubstr("log was cut short after 1000 errors"));
+}
+
+TEST(Mistake, ABufferThatAnIntCannotIndexIsMentioned) {
+  const std::string run = "run_puzzle --plugin \"$MISTAKES\" random_projection.buffer_too_large ";
+  EXPECT_TRUE(fails(run + "46341 --debug=deep", {"over 2^31 elements", "--sanitize checks"}));
+  EXPECT_THAT(shell(run + "46340 --debug=deep").err,
+              testing::AllOf(HasSubstr("--sanitize checks"), Not(HasSubstr("2^31"))));
 }
 
 TEST(Mistake, DeepModeFindsNoneInPartialTransfersOrRecycledBuffers) {

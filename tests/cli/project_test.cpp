@@ -125,7 +125,7 @@ TEST(Completion, OffersCommandsFlagsAndNames) {
         .out;
   };
   EXPECT_EQ(offers("puzzler d"), "devices doctor debug");
-  EXPECT_EQ(offers("puzzler bench --s"), "--sizes --score --seed");
+  EXPECT_EQ(offers("puzzler bench --s"), "--sizes --score --seed --sanitize");
   EXPECT_EQ(offers("puzzler new deco"), "decompose");
   EXPECT_EQ(offers("run_puzzle rank.o"), "rank.opencl rank.opt");
   EXPECT_EQ(offers("puzzler check --plugin $COLLATZ col"), "collatz.ref");

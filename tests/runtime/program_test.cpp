@@ -91,6 +91,24 @@ TEST(KernelFile, NeedsNoClangButThenWarnsOfWhatItCannotTell) {
                        {"With Clang installed", "correct"}));
 }
 
+TEST(KernelFile, TellsWhichKernelsSkipABarrierOutsideTheirRange) {
+  const ocl::KernelSource source = ocl::make_kernel_source({"a (é).cl", R"(
+    #define K(name) kernel void name(LaunchRange r, global int* out, int flag)
+    #define WAIT barrier(CLK_LOCAL_MEM_FENCE)
+    void wait(void) { WAIT; }
+    K(helper) { const bool live = in_range(r); if (!live || flag) return; wait(); }
+    K(second) { WAIT;
+                if (in_range(r)) { *out = 1; WAIT; } }
+    K(guarded) { if (in_range(r)) *out = 1; wait(); if (!in_range(r)) return; *out = 2; }
+    K(looped) { for (int i = 0; i < flag; ++i) { WAIT; if (in_range(r)) out[i] = 1; } }
+    K(dead) { if (!in_range(r)) return; if (0) WAIT; })"});
+  ASSERT_TRUE(ocl::may_skip_barriers(source));
+  ocl::SkippedBarriers found = ocl::find_skipped_barriers(source, ocl::SourceTree(source), "");
+  EXPECT_EQ(found.size(), 2);
+  EXPECT_TRUE(contains_all(found["helper"], {"a (é).cl:5: K(helper)", ".cl:4: void wait"}));
+  EXPECT_THAT(found["second"], testing::AllOf(HasSubstr(".cl:7:"), Not(HasSubstr(".cl:6:"))));
+}
+
 TEST(KernelFile, NamesAKernelThatHasABuiltInsName) {
   Settings chosen = default_settings();
   chosen.device = "cpu";

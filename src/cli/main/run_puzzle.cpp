@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -6,6 +8,7 @@
 #include "cli/report.hpp"
 #include "host/settings.hpp"
 #include "puzzler/log.hpp"
+#include "run/endings.hpp"
 #include "run/stage.hpp"
 
 namespace puzzler::cli {
@@ -81,9 +84,15 @@ class Run {
     return solution;
   }
 
-  static std::string_view advice(const Solution& solution) {
-    if (!solution.used_opencl || settings().sanitize.any()) return "";
-    return "\n--sanitize looks for stray accesses, races, unwritten values and overflow.";
+  static std::string advice(const Solution& solution) {
+    if (!solution.used_opencl) return "";
+    std::string text = index_advice(layer::flight_of(getpid()));
+    if (settings().sanitize.any()) return text;
+    if (settings().debug == DebugMode::deep)
+      return text + "\nOclgrind does not look for division by zero or overflow; --sanitize does.";
+    return text +
+           "\n--sanitize looks for stray accesses, races, unwritten values, division by zero and "
+           "overflow.";
   }
 
   const RunArguments& arguments_;

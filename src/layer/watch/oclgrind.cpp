@@ -24,8 +24,15 @@ void use_oclgrind() {
   if (log_file == nullptr) log_file = new File(File::in_memory("Oclgrind's log"));
   setenv("OCL_ICD_VENDORS", PUZZLER_OCLGRIND_ICD, 1);
   setenv("OCLGRIND_LOG", fmt::format("/proc/self/fd/{}", log_file->descriptor()).c_str(), 1);
-  setenv("OCLGRIND_DATA_RACES", "1", 1);
-  setenv("OCLGRIND_UNINITIALIZED", "1", 1);
+  for (const auto& [name, what] : {std::pair{"OCLGRIND_DATA_RACES", "races"},
+                                   {"OCLGRIND_UNINITIALIZED", "uninitialised values"}}) {
+    const char* const given = std::getenv(name);
+    if (given != nullptr && std::string_view(given) == "0") {
+      report_unchecked(fmt::format("{} in Oclgrind, since {} is 0", what, name));
+    } else {
+      setenv(name, "1", 1);
+    }
+  }
 }
 
 bool simulating() { return log_file != nullptr; }

@@ -109,6 +109,32 @@ void enqueue_all(const Launch& launch, const Geometry& geometry) {
   if (turn) launch.program.context().queue.finish();
 }
 
+/// It is no finding, since the items in range may never come to that barrier either. But it
+/// explains one: PoCL runs the items that returned, so they seem to ignore their test.
+void enqueue_with_warning(const Launch& launch, const Geometry& geometry) {
+  const Extent& items = launch.range.items;
+  const std::string warning = fmt::format(
+      "its range of {} is rounded up to whole groups of {}, and the extra items return early or "
+      "branch past a barrier:{}\n  Every item of a group must reach the same barriers. Keep them "
+      "running, and skip only their loads and stores.",
+      to_string(items.sides, items.dimensions), to_string(geometry.group, items.dimensions),
+      launch.kernel.skipped_barrier);
+  if (!layer::checking()) launch.warn(warning);  // First, in case it crashes.
+  try {
+    enqueue_all(launch, geometry);
+  } catch (const Error& error) {
+    const bool is_named = std::string_view(error.what()).find("reached a barrier") != warning.npos;
+    if (error.kind() != ErrorKind::debug || is_named) throw;
+    fail(ErrorKind::debug, "{}\nThe likely cause is that {}", error.what(), warning);
+  }
+  launch.warn(warning);
+}
+
+bool may_skip_a_barrier(const Launch& launch, const Geometry& geometry) {
+  return !launch.kernel.skipped_barrier.empty() &&
+         volume(geometry.groups) * volume(geometry.group) > volume(launch.range.items.sides);
+}
+
 }  // namespace
 }  // namespace ocl
 
@@ -121,7 +147,9 @@ void Device::launch_kernel(Name kernel, const Range& range,
   const layer::Labelled labelled(label);
   ocl::bind_arguments(launch);
   if (ocl::volume(range.items.sides) == 0) return;
-  ocl::enqueue_all(launch, ocl::plan_geometry(launch));
+  const ocl::Geometry geometry = ocl::plan_geometry(launch);
+  if (ocl::may_skip_a_barrier(launch, geometry)) return ocl::enqueue_with_warning(launch, geometry);
+  ocl::enqueue_all(launch, geometry);
 }
 
 }  // namespace puzzler

@@ -21,9 +21,9 @@ Allocation::Allocation(Context& context, Name name, detail::ValueType type, cons
       count_(volume(extent.sides)),
       counted_bytes_(saturating_product(count_, type.bytes)) {
   const std::lock_guard lock(context.mutex);
+  layer::record_buffer(this->name, count_);
   check_fits(extent);
   obtain_memory();
-  layer::record_buffer(this->name, count_);
   LiveBuffers& live = context.live;
   place_ = live.buffers.insert(live.buffers.end(), this);
   live.bytes += counted_bytes_;

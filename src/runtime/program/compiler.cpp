@@ -7,6 +7,7 @@
 #include "host/settings.hpp"
 #include "layer/layer.hpp"
 #include "puzzler/log.hpp"
+#include "runtime/program/call_graph.hpp"
 
 namespace puzzler::ocl {
 namespace {
@@ -62,6 +63,8 @@ Compiled build_source(cl_context context, const Hardware& hardware, const Kernel
   compiled.facts.signatures = read_signatures(compiled.program.get(), hardware.id, all_options);
   if (!compiled.facts.piece_calls && any_splittable(compiled.facts.signatures))
     compiled.facts.piece_calls = find_piece_calls(tree, options);
+  if (may_skip_barriers(source))
+    compiled.facts.skipped_barriers = find_skipped_barriers(source, tree, options);
   return compiled;
 }
 
@@ -86,7 +89,8 @@ Compiled load_or_build(cl_context context, const Hardware& hardware, const Kerne
   const std::filesystem::path entry = cache_path(
       settings().cache_folder, hardware,
       fmt::format("{}{}\n{}\n{}", built_in_kernels().at("prelude.cl").text, source.path,
-                  source.fingerprint, may_have_piece_calls(source) ? clang_program() : ""),
+                  source.fingerprint,
+                  may_have_piece_calls(source) || may_skip_barriers(source) ? clang_program() : ""),
       options_for(hardware, source));
 
   if (std::optional<CachedProgram> saved = cached ? load_program(entry) : std::nullopt) {

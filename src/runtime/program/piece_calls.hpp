@@ -1,5 +1,5 @@
 // A kernel that takes a LaunchRange may be split, and must not then call a built-in function that
-// describes only its piece. No driver tells what a kernel calls, so Clang is asked, if it is there.
+// describes only its piece.
 #pragma once
 
 #include <map>
@@ -14,8 +14,6 @@ using PieceCalls = std::map<std::string, std::string>;
 
 /// Whether the names of those functions are anywhere in the user's text.
 bool may_have_piece_calls(const KernelSource& source);
-/// "" if it is not installed.
-std::string clang_program();
 /// Nothing if Clang is missing, or cannot compile the file.
 std::optional<PieceCalls> find_piece_calls(const SourceTree& tree, const std::string& options);
 

@@ -48,6 +48,8 @@ void Program::add_kernel(const std::string& name, const ProgramFacts& facts) {
       !kernel.parameters.empty() && kernel.parameters.front().type_name == range_type;
   if (kernel.splittable) kernel.parameters.erase(kernel.parameters.begin());
   judge_range(kernel, facts.piece_calls);
+  if (facts.skipped_barriers.contains(name))
+    kernel.skipped_barrier = facts.skipped_barriers.at(name);
 
   cl_device_id device = context_.hardware.id;
   kernel.limits = limits_of(kernel.handle.get(), name, device);

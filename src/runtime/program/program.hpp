@@ -32,6 +32,8 @@ struct Kernel {
   std::string fault;
   /// Why it might be wrong to split it, or "".
   std::string doubt;
+  /// The lines at which items outside its range skip a barrier, or "".
+  std::string skipped_barrier;
   bool warned = false;
   Pace pace;
 };

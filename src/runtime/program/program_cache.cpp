@@ -7,7 +7,7 @@ namespace puzzler::ocl {
 namespace {
 
 // Part of the key, so entries in another format are never opened.
-constexpr int format_version = 2;
+constexpr int format_version = 3;
 
 }  // namespace
 
@@ -31,6 +31,7 @@ std::optional<CachedProgram> load_program(const std::filesystem::path& path) {
       }
     }
     program.facts.log = entry.at("log");
+    entry.at("skipped_barriers").get_to(program.facts.skipped_barriers);
     program.facts.piece_calls.reset();
     if (entry.contains("piece_calls"))
       program.facts.piece_calls = entry["piece_calls"].get<PieceCalls>();
@@ -44,7 +45,8 @@ std::optional<CachedProgram> load_program(const std::filesystem::path& path) {
 void store_program(const std::filesystem::path& path, const CachedProgram& program) {
   nlohmann::json entry{{"binary", nlohmann::json::binary(program.binary)},
                        {"kernels", nlohmann::json::object()},
-                       {"log", program.facts.log}};
+                       {"log", program.facts.log},
+                       {"skipped_barriers", program.facts.skipped_barriers}};
   if (program.facts.piece_calls) entry["piece_calls"] = *program.facts.piece_calls;
   for (const auto& [name, parameters] : program.facts.signatures) {
     nlohmann::json& list = entry["kernels"][name] = nlohmann::json::array();

@@ -7,6 +7,7 @@
 #include "driver/signature.hpp"
 #include "runtime/device/hardware.hpp"
 #include "runtime/program/piece_calls.hpp"
+#include "runtime/program/skipped_barriers.hpp"
 
 namespace puzzler::ocl {
 
@@ -16,6 +17,7 @@ struct ProgramFacts {
   std::string log{};
   /// Nothing if they could not be found out.
   std::optional<PieceCalls> piece_calls = PieceCalls{};
+  SkippedBarriers skipped_barriers{};
 };
 
 struct CachedProgram {
