@@ -177,6 +177,7 @@ void add_check(CLI::App& app, PuzzlerArguments& arguments) {
   CheckArguments& check = arguments.check;
   add(app, "ENGINE", check.engine, "", "The engine to try")->required();
   add(app, "--max-size", check.max_size, "N", "Go up to this size, however long that takes");
+  add(app, "--budget", check.budget, "SECONDS", "Go as high as this much time allows (40)");
   add(app, "--seeds", check.seeds, "K", "How many seeds to try at each size")
       ->capture_default_str();
   add(app, "--seed", check.first_seed, "S", "The first of them")->capture_default_str();

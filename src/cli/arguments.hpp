@@ -75,6 +75,7 @@ struct NewArguments {
 struct CheckArguments {
   std::string engine;
   std::optional<std::string> max_size;
+  std::optional<std::string> budget;
   std::string seeds = "3";
   std::string first_seed = "1";
 };

@@ -1,10 +1,8 @@
 #include "run/trial.hpp"
 
-#include <cmath>
-#include <set>
-
 #include "base/numbers.hpp"
 #include "host/host_memory.hpp"
+#include "host/machine.hpp"
 #include "run/solve.hpp"
 #include "run/verify.hpp"
 #include "runtime/device/runtime.hpp"
@@ -12,11 +10,20 @@
 namespace puzzler {
 namespace {
 
-std::uint64_t prime_from(std::uint64_t n) {
-  for (std::uint64_t factor = 2; factor * factor <= n; ++factor) {
-    if (n % factor == 0) return prime_from(n + 1);
-  }
-  return n;
+constexpr double least_verify_seconds = 0.25;
+
+/// The reference would soon take all of the time, so a quicker check stands in for it. That may
+/// use up some of a tolerance, so a rejection is confirmed as run_puzzle would.
+Verify verify(const Solver& solver, const Document& input, const Solution& solution,
+              std::string_view where) {
+  const double budget =
+      std::clamp(2 * solution.seconds, least_verify_seconds, verify_budget_seconds);
+  const Verification quick =
+      Verifier(input, Verify::automatic, budget, true).check(solver.placement(), solution.output);
+  if (!quick.rejection) return quick.method;
+  return Verifier(input, quick.method == Verify::engine ? Verify::automatic : quick.method,
+                  verify_budget_seconds, true)
+      .require_right(solver.placement(), solution.output, where);
 }
 
 /// It counts only if there was an answer to get right.
@@ -28,11 +35,33 @@ void try_case(const EngineEntry& engine, const Document& input, TrialProgress& p
     Solver solver(engine, input);
     const Solution solution = solver.solve();
     progress.used_opencl = progress.used_opencl || solution.used_opencl;
-    Verifier(input, Verify::automatic, verify_budget_seconds, true)
-        .require_right(solver.placement(), solution.output, "from " + engine.name);
+    const Verify method = verify(solver, input, solution, "from " + engine.name);
+    if (method == Verify::sample && !input.puzzle->sample_is_complete &&
+        progress.first_sampled == 0)
+      progress.first_sampled = input.scale;
     ++progress.passed;
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::input || answer_to(input)) throw;
+  }
+}
+
+/// Nothing if the size is beyond the puzzle or the machine, which is no fault of the engine's.
+std::optional<Document> generate(const PuzzleEntry& puzzle, const Trials& trials,
+                                 TrialProgress& progress) {
+  // Twice the size can take four times the memory.
+  if (std::isfinite(trials.seconds) && progress.passed > 0 &&
+      proc_bytes("/proc/self/status", "VmHWM").value_or(0) > host_capacity_bytes() / 5) {
+    progress.obstacle = "they might not fit in memory";
+    return std::nullopt;
+  }
+  try {
+    return generate_input(puzzle, progress.scale, progress.seed);
+  } catch (const Error& error) {
+    if (progress.passed == 0 ||
+        (error.kind() != ErrorKind::usage && error.kind() != ErrorKind::memory))
+      throw;
+    progress.obstacle = error.what();
+    return std::nullopt;
   }
 }
 
@@ -47,32 +76,28 @@ std::optional<Document> answer_to(const Document& input) {
   }
 }
 
-std::vector<std::uint32_t> awkward_sizes(std::uint32_t least, std::uint32_t most) {
-  std::set<std::uint64_t> all{least, most};
-  for (std::uint64_t n = 1; n <= 20; ++n) all.insert(n);
-  for (std::uint64_t power = 32; power / 2 <= most; power *= 2)
-    all.insert({prime_from(power / 4 * 3), power - 1, power, power + 1});
-  if (least > most) return {};
-  return {all.find(least), ++all.find(most)};
-}
-
 void run_trials(const EngineEntry& engine, const Trials& trials,
                 const std::function<void(const TrialProgress&)>& note) {
   const PuzzleEntry& puzzle = find_puzzle(engine.puzzle_name());
+  CasePlan plan(trials);
   TrialProgress progress;
-  for (const std::uint32_t scale : trials.sizes) {
-    double quickest = INFINITY;  // The first case of a size may also compile kernels.
-    for (std::uint32_t k = 0; k < trials.seeds; ++k) {
-      progress.scale = scale;
-      progress.seed = trials.first_seed + k;
-      note(progress);
-      const double start = now_seconds();
-      try_case(engine, generate_input(puzzle, scale, progress.seed), progress);
-      quickest = std::min(quickest, now_seconds() - start);
+  std::uint32_t reached = 0;
+  for (std::optional<Case> next = plan.next(0); next;) {
+    if (next->scale > reached) progress.largest_passed = reached;
+    progress.scale = next->scale;
+    progress.seed = next->seed;
+    note(progress);
+    const double start = now_seconds();
+    if (const std::optional<Document> input = generate(puzzle, trials, progress)) {
+      try_case(engine, *input, progress);
+    } else {
+      break;
     }
-    progress.largest_passed = scale;
-    if (quickest > trials.patience_seconds && scale > 32) break;
+    reached = next->scale;
+    next = plan.next(now_seconds() - start);
+    progress.skipped = plan.skipped();
   }
+  progress.largest_passed = reached;
   note(progress);
 }
 

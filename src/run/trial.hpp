@@ -1,36 +1,29 @@
 // Trying an engine on awkward sizes, to find a small case that it gets wrong.
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <optional>
-#include <vector>
 
 #include "model/document.hpp"
 #include "model/registry.hpp"
+#include "run/case_plan.hpp"
 
 namespace puzzler {
 
 /// The reference's; or nothing for the few tiny inputs that prove invalid only while being solved.
 std::optional<Document> answer_to(const Document& input);
 
-/// Every size up to 20; then primes, and sizes on and either side of the powers of two.
-std::vector<std::uint32_t> awkward_sizes(std::uint32_t least, std::uint32_t most);
-
-struct Trials {
-  std::vector<std::uint32_t> sizes;
-  std::uint32_t first_seed;
-  std::uint32_t seeds;
-  /// No further size is begun after a case that took this long.
-  double patience_seconds;
-};
-
 struct TrialProgress {
   std::uint32_t scale = 0;  ///< Of the case in hand.
   std::uint32_t seed = 0;
   std::uint32_t passed = 0;
-  std::uint32_t largest_passed = 0;  ///< With every seed.
+  std::uint32_t skipped = 0;
+  /// Below the case in hand, until the last has passed.
+  std::uint32_t largest_passed = 0;
+  /// The least size whose answer was only sampled, or 0.
+  std::uint32_t first_sampled = 0;
   bool used_opencl = false;
+  /// Why no larger size was tried, unless it was for lack of time or there was none.
+  std::string obstacle{};
 };
 
 /// Solves and checks the cases from the smallest up, and throws at the first failure. Calls `note`

@@ -16,8 +16,8 @@ TEST(PlainEngine, IsDebuggedTracedAndBrokenDown) {
   EXPECT_THAT(json_at(folder.read("t.json"), "/traceEvents"), HasSubstr("\"project\""));
   EXPECT_TRUE(
       succeeds("puzzler bench" + native + " -n 30 --breakdown", {"kernel 'project'", "download"}));
-  EXPECT_TRUE(
-      succeeds("puzzler check" + native + " --max-size 5 --seeds 1", {"debug         passed"}));
+  EXPECT_TRUE(succeeds("puzzler check" + native + " --max-size 5 --seeds 1 --sanitize=none",
+                       {"debug         passed"}));
 }
 
 TEST(PlainEngine, WithItsOwnContextIsCheckedToo) {
@@ -25,7 +25,7 @@ TEST(PlainEngine, WithItsOwnContextIsCheckedToo) {
   EXPECT_THAT(shell("run_puzzle" + engine + " 8 --debug").err, Not(HasSubstr("uses no OpenCL")));
   const Result result = shell("puzzler check" + engine + " --max-size 20");
   EXPECT_TRUE(contains_all(
-      result.out, {"ordinary      passed", "debug         FAILED at n = 9", "never waited for"}));
+      result.out, {"ordinary      passed", "sanitize      FAILED at n = 9", "never waited for"}));
 }
 
 TEST(PlainEngine, IsSetUpOnce) {

@@ -1,0 +1,62 @@
+// For `puzzler check`: a puzzle whose output is a grid, and engines that go wrong late.
+#include <unistd.h>
+
+#include "host/settings.hpp"
+#include "puzzler/opencl.hpp"
+#include "puzzler/puzzle.hpp"
+#include "tests/plugin/toys.hpp"
+
+namespace puzzler::toys {
+namespace {
+
+struct Side {
+  std::uint32_t n;
+  Fields fields() { return {{"n", &n}}; }
+};
+
+struct Cells {
+  List<std::uint32_t> cells;
+  Fields fields() { return {{"cells", &cells}}; }
+};
+
+/// 2n wide and n high.
+Cells ones(const Side& side) { return {List<std::uint32_t>(2 * side.n * side.n, 1)}; }
+
+const Puzzle<Side, Cells> wall({
+    .name = "wall",
+    .generate =
+        [](std::uint32_t scale, Random& /*random*/) {
+          if (scale > 40) fail(ErrorKind::usage, "a wall is at most 40 high");
+          return Side{scale};
+        },
+    .reference = ones,
+    .reference_seconds = [](const Side& /*side*/) { return 0.0; },
+    .draw_output =
+        [](const Side& side, const Cells& output) {
+          return Picture{2 * side.n, Palette::grey, {output.cells.begin(), output.cells.end()}};
+        },
+});
+
+Cells whole_tiles(const Side& side) {
+  Cells output = ones(side);
+  if (side.n > 8) std::fill(output.cells.begin() + side.n / 8 * 16 * side.n, output.cells.end(), 0);
+  return output;
+}
+
+Cells slow_to_sanitize(const Side& side, Device& /*device*/) {
+  if (settings().sanitize.any() && side.n == 3) sleep(60);
+  return ones(side);
+}
+
+Everything wrong_when_large(const Everything& input) {
+  Everything output = input;
+  if (input.bytes.size() >= 200000) ++output.u32;
+  return output;
+}
+
+const Engine tiled("wall.whole_tiles", "leaves out the rows of a partial tile", whole_tiles);
+const Engine slow("wall.slow_to_sanitize", "", "", slow_to_sanitize);
+const Engine large("echo.wrong_when_large", "", wrong_when_large);
+
+}  // namespace
+}  // namespace puzzler::toys
