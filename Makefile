@@ -50,7 +50,8 @@ RUNNER := $(LIB)/puzzler/runner
 INSTRUMENTER := $(LIB)/puzzler/instrument
 DEFINITIONS := $(call objects,puzzles/*/puzzle.cpp)
 EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so native/engines.so collatz/collatz.so)
-EXAMPLES := $(EXAMPLE_PLUGINS) $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
+EXAMPLE_FILES := $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
+EXAMPLES := $(EXAMPLE_PLUGINS) $(EXAMPLE_FILES) $(LIB)/examples/slow/slow
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
 SURVEY := $(BUILD)/bench/survey/run
 PLAIN_PROGRAMS := $(addprefix build/tests/programs/,mistakes correct table launch sanitized)
@@ -86,7 +87,7 @@ test-half-%: tests
 
 benchmarks: $(BENCHMARKS) $(SURVEY) build/bench/launches ## Build the benchmarks, in build/bench/
 
-performance: all benchmarks $(BUILD)/bench/peers/run ## Measure everything, and rewrite the tables of docs/performance.md
+performance: examples benchmarks $(BUILD)/bench/peers/run ## Measure everything, and rewrite the tables of docs/performance.md
 	scripts/performance.sh
 
 bench-runtime: benchmarks ## Time launches, allocation, transfers and debug mode beside raw OpenCL
@@ -119,7 +120,7 @@ $(addprefix $(BUILD)/,src/% kernels/% bench/%) build/tests/%: private INCLUDES +
 build/tests/%: private VARIANT :=
 
 # These are slow to compile, and their own speed does not matter.
-UNHURRIED := $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/grade/*.cpp src/grade/*/*.cpp)
+UNHURRIED := $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/measure/*/*.cpp src/grade/*.cpp src/grade/*/*.cpp)
 TEST_CODE := $(filter-out build/tests/class/% build/tests/programs/%,$(call test_objects,tests/*.cpp tests/*/*.cpp))
 $(UNHURRIED) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
 
@@ -146,7 +147,7 @@ $(INSTRUMENTER_CODE) build/src/instrument/%.gch: private VARIANT := -O0 -g1 -isy
 $(INSTRUMENTER_CODE): build/%.o: % build/src/instrument/precompiled.hpp.gch
 	$(compile)
 
-build/src/instrument/prelude.o: src/check/shadow_layout.h src/instrument/checks.cl src/instrument/races.cl
+build/src/instrument/prelude.o: src/check/shadow_layout.h $(addprefix src/instrument/,checks.cl races.cl counts.cl)
 	@mkdir -p $(@D)
 	{ printf 'extern const char prelude_text[] = R"text('; cat $^; echo ')text";'; } | $(CXX) -fPIC -x c++ -c - -o $@
 
@@ -195,7 +196,7 @@ $(LIB)/libpuzzler_layer.so: $(call sources_in,base check driver layer layer/*) s
 	@mkdir -p $(@D)
 	$(LINK) $(SHARED) -Wl,-soname,$(@F),--version-script=$(lastword $^) -lfmt -lxxhash -ldw
 
-$(LIB)/libpuzzler.so: $(call sources_in,host model runtime/* run measure) $(LIB)/libpuzzler_layer.so
+$(LIB)/libpuzzler.so: $(call sources_in,host model runtime/* run measure measure/*) $(LIB)/libpuzzler_layer.so
 	$(LINK) $(SHARED) -lpuzzler_layer $(call always,-lOpenCL) $(SYSTEM_LIBS)
 
 $(LIB)/libpuzzler_puzzles.so: $(DEFINITIONS) $(LIB)/libpuzzler.so
@@ -238,7 +239,7 @@ $(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so $(BUILD)/tests/class/students.so: $(
 	$(LINK) -shared $(PLUGIN_LIBS) $(SYSTEM_LIBS)
 
 # A plugin's kernels and headers are read from its own folder.
-$(filter-out %.so,$(EXAMPLES)): $(LIB)/%: %
+$(EXAMPLE_FILES): $(LIB)/%: %
 	install -D -m 644 $< $@
 
 $(BUILD)/tests/small_gpu.so: $(call test_objects,tests/small_gpu/*.cpp)
@@ -255,7 +256,8 @@ build/tests/programs/%: tests/programs/%.cpp tests/programs/common.hpp build/fla
 
 build/tests/programs/table: examples/plain/table.c
 build/bench/launches: bench/launches.c
-build/tests/programs/table build/bench/launches:
+$(LIB)/examples/slow/slow: examples/slow/slow.c
+build/tests/programs/table build/bench/launches $(LIB)/examples/slow/slow:
 	@mkdir -p $(@D)
 	$(CC) -Wall -Wextra -g $^ -o $@ -lOpenCL
 

@@ -82,7 +82,7 @@ parts=("$@")
 if ((${#parts[@]} == 0)); then
   parts=(cpu-speedups cpu-peers cpu-placement cpu-layer cpu-sanitizer)
   if bin/run_puzzle julia.opencl 10 0 --device gpu &>/dev/null; then
-    parts=(survey plot peers direct mining placement unusual runtime layer sanitizer scale scores)
+    parts=(survey plot peers direct mining placement unusual runtime layer advice sanitizer scale scores)
   fi
 fi
 

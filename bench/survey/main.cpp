@@ -37,6 +37,7 @@ void print_rates(const Rates& rates) {
   print_row({"device bytes", "read plus written, copying", bytes(rates.device_byte)});
   print_row({"instructions", "multiply-adds, in all work-items together", rate(rates.instruction)});
   print_row({"local loads", "without bank conflicts", rate(rates.local_load)});
+  print_row({"atomics", "on one address in global memory", rate(rates.atomic)});
   print_row({"gathers", "random loads from 16 MiB on the device", rate(rates.gather)});
   print_row({"", "one of those, alone", wait(rates.load_wait)});
   print_row({"exchange", "a store, a barrier and a load in local memory", wait(rates.exchange)});

@@ -6,30 +6,21 @@
 #include "bench/harness.hpp"
 #include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/parallel.hpp"
-#include "runtime/memory/allocation.hpp"
-#include "runtime/memory/transfer.hpp"
 
 namespace puzzler::bench {
 namespace {
 
 constexpr std::uint64_t block_bytes = 256 << 20;
 
-/// From the best of several runs, since a floor should be low.
-double seconds_each(std::uint64_t count, const std::function<void()>& work) {
-  double least = INFINITY;
-  for (int run = 0; run < 7; ++run) least = std::min(least, seconds_of(work));
-  return least / static_cast<double>(count);
-}
-
 void measure_host(Rates& rates) {
   const List<std::uint8_t> from(block_bytes, 1);
   List<std::uint8_t> to(block_bytes);
   rates.host_byte =
-      seconds_each(2 * block_bytes, [&] { parallel_copy<std::uint8_t>(from, to.data()); });
+      best_seconds_each(2 * block_bytes, [&] { parallel_copy<std::uint8_t>(from, to.data()); });
 
   constexpr std::uint64_t loads = 1 << 24;
   std::atomic<std::uint64_t> total = 0;
-  rates.host_miss = seconds_each(loads, [&] {
+  rates.host_miss = best_seconds_each(loads, [&] {
     for_pieces(loads, 1 << 16, [&](std::uint64_t first, std::uint64_t end) {
       std::uint64_t sum = 0;
       for (; first < end; ++first) sum += from[(first * 0x9E3779B97F4A7C15 >> 32) % block_bytes];
@@ -38,41 +29,19 @@ void measure_host(Rates& rates) {
   });
 }
 
-void measure_transfers(Device& device, Rates& rates) {
-  const auto from = device.zeroes<std::uint8_t>("from", block_bytes);
-  const auto to = device.allocate<std::uint8_t>("to", block_bytes);
-  rates.device_byte = seconds_each(16 * block_bytes, [&] {
-    for (int i = 0; i < 8; ++i) to.copy_from(from, 0, {0, block_bytes});
-    device.finish();
-  });
-
-  ocl::Allocation& memory = detail::allocation_of(to);
-  const std::span pinned = memory.context().staging.acquire(0, 16 << 20).host;
-  rates.bus_byte = seconds_each(8 * pinned.size(), [&] {
-    for (int i = 0; i < 8; ++i)
-      ocl::enqueue_write(memory.context().queue, memory, 0, pinned, false, {});
-    device.finish();
-  });
-}
-
 void measure_kernels(Device& device, Rates& rates) {
-  constexpr std::uint64_t chains = 8;  // As in the kernels.
-  const std::uint64_t group = group_size(device, "local_loads", 256);
+  const std::uint64_t group = group_size(device, "chase", 256);
   const std::uint64_t items = 8 * group * device.info().compute_units;
   const Range full = Range(items).in_groups_of(group);
   const auto out = device.allocate<std::uint32_t>("out", items);
   const auto time = [&](std::uint64_t count, const char* kernel, const Range& range,
                         auto... arguments) {
-    return seconds_each(count, [&] {
+    return best_seconds_each(count, [&] {
       device.launch(kernel, range, arguments...);
       device.finish();
     });
   };
   constexpr std::uint64_t turns = 1 << 14;
-  rates.instruction = time(items * chains * turns, "arithmetic", full, turns, 0.5F,
-                           device.allocate<float>("reals", items));
-  rates.local_load = time(items * chains * turns / 4, "local_loads", full, turns / 4, out,
-                          Local<std::uint32_t>(chains * group));
   const std::uint64_t pair = group_size(device, "exchange", 2 * device.group_multiple("exchange"));
   rates.exchange = time(4 * turns, "exchange", Range(pair).in_groups_of(pair), 4 * turns, out,
                         Local<std::uint32_t>(2 * pair));
@@ -85,11 +54,7 @@ void measure_kernels(Device& device, Rates& rates) {
   rates.gather = time(items * 1024, "chase", full, 1024, next, out);
   rates.load_wait = time(turns, "chase", 1, turns, next, out);
 
-  rates.launch = seconds_each(1000, [&] {
-    for (int i = 0; i < 1000; ++i) device.launch("chase", 1, 0, next, out);
-    device.finish();
-  });
-  rates.round_trip = seconds_each(100, [&] {
+  rates.round_trip = best_seconds_each(100, [&] {
     std::array<std::uint32_t, 1> word{};
     for (int i = 0; i < 100; ++i) {
       device.launch("chase", 1, 0, next, out);
@@ -101,11 +66,11 @@ void measure_kernels(Device& device, Rates& rates) {
 }  // namespace
 
 Rates measure_rates() {
+  const ocl::Hardware hardware = ocl::select_hardware().front();
   Rates rates{};
-  Device device =
-      ocl::open_device(ocl::select_hardware().front(), ocl::find_kernel_source("rates.cl"));
+  static_cast<Ceilings&>(rates) = measure_ceilings(hardware);
+  Device device = ocl::open_device(hardware, ocl::find_kernel_source("rates.cl"));
   measure_host(rates);
-  measure_transfers(device, rates);
   measure_kernels(device, rates);
   return rates;
 }

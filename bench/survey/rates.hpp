@@ -1,20 +1,17 @@
 // What the machine can do at best, by measurement.
 #pragma once
 
+#include "measure/profile/ceilings.hpp"
+
 namespace puzzler::bench {
 
 /// Seconds for one of each, when many are done.
-struct Rates {
-  double host_byte;    ///< Read or written, by all threads.
-  double host_miss;    ///< A random load from main memory, with all threads making them.
-  double bus_byte;     ///< From pinned memory to the device.
-  double device_byte;  ///< Read or written.
-  double instruction;  ///< Of one work-item, with the device full.
-  double local_load;
+struct Rates : Ceilings {
+  double host_byte;   ///< Read or written, by all threads.
+  double host_miss;   ///< A random load from main memory, with all threads making them.
   double gather;      ///< A random load from 16 MiB, with the device full.
   double load_wait;   ///< The same, when each needs the one before.
   double exchange;    ///< Between the items of a group, through local memory and a barrier.
-  double launch;      ///< Of an empty kernel, in a queue of them.
   double round_trip;  ///< A launch, and a download of one word.
 };
 

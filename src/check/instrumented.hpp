@@ -14,6 +14,8 @@ namespace puzzler::check {
 
 /// What the instrumenter calls the text that was given to the driver.
 inline constexpr std::string_view main_source = "<source>";
+/// What our runtime calls the lines that it puts before a kernel file.
+inline constexpr std::string_view prelude_name = "puzzler's prelude";
 
 struct Request {
   std::vector<Unit> units;
@@ -69,6 +71,36 @@ struct Region {
   }
 };
 
+/// What one run of a block does on one line. Its cost is in a GPU's simplest instructions.
+struct Work {
+  std::size_t line = 0;
+  double cost = 0;
+  double operations = 0;
+};
+
+struct Block {
+  /// The last block that every way to this one passes through.
+  std::size_t dominator = 0;
+  std::size_t last_line = 0;
+  std::vector<Work> work;
+};
+
+/// An access to global, constant or local memory.
+struct Probe {
+  std::size_t block = 0;
+  std::size_t line = 0;
+  unsigned sort = 0;
+  std::uint64_t bytes = 0;
+  bool is_local = false;
+};
+
+/// What a counting kernel counts. In a trace the blocks are numbered first, and then the accesses.
+struct Probes {
+  std::vector<SourceLine> lines;
+  std::vector<Block> blocks;
+  std::vector<Probe> accesses;
+};
+
 /// The kernel's name has `pz_kernel_` before it. After its own parameters come
 ///
 ///   the report; the tables; the slots, their number and their size; the launch's stamp;
@@ -78,6 +110,9 @@ struct Region {
 ///
 ///   in local memory, the offsets within a slot of its cells and of its written bytes;
 ///   otherwise its cells and its written bytes, which may be null, its origin in them and a shift.
+///
+/// One that counts then has its tallies, its trace, the sample's shift, the number of sampled items
+/// and the room for each one's events.
 struct InstrumentedKernel {
   /// Why there is no text.
   std::string refusal;
@@ -89,6 +124,7 @@ struct InstrumentedKernel {
   std::vector<std::size_t> marks;
   /// It has local memory or a barrier that might diverge.
   bool watches_groups = false;
+  Probes probes;
 };
 
 struct Reply {
@@ -108,8 +144,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, kind, verb, lines, bytes, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, name, space, parameter, bytes, element_bytes, shift,
                                    is_used, is_written)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, line, cost, operations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, dominator, last_line, work)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, block, line, sort, bytes, is_local)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probes, lines, blocks, accesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentedKernel, refusal, text, regions, sites, marks,
-                                   watches_groups)
+                                   watches_groups, probes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, questions, files, error, prelude, kernels)
 
 }  // namespace puzzler::check

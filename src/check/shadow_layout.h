@@ -39,3 +39,6 @@ enum { pz_reads = 1, pz_is_atomic = 2, pz_writes = 4 };
 
 // The local memory that a group needs for its slot and for its votes at barriers.
 enum { pz_shared_words = 4 };
+
+// For counting: the items of a warp, and the bits of a mark that give its weight.
+enum { pz_warp_items = 32, pz_weight_bits = 6 };

@@ -90,17 +90,21 @@ void add_save(CLI::App& app, Options& options) {
       ->allow_extra_args(false);
 }
 
-void add_engine_options(CLI::App& app, Options& options) {
+void add_unchecked_engine_options(CLI::App& app, Options& options) {
   add_device_options(app, options);
   add_threads(app, options);
+  add(app, "--kernel-dir", options.kernel_dir, "DIR", "Prefer kernel files from this folder")
+      ->envname("PUZZLER_KERNEL_DIR");
+  add_cache(app, options);
+}
+
+void add_engine_options(CLI::App& app, Options& options) {
+  add_unchecked_engine_options(app, options);
   app.add_flag("--debug{1}", options.debug,
                "Log and check every OpenCL command; =deep uses Oclgrind")
       ->envname("PUZZLER_DEBUG");
   add_sanitize(app, options);
   add_trace(app, options)->envname("PUZZLER_TRACE");
-  add(app, "--kernel-dir", options.kernel_dir, "DIR", "Prefer kernel files from this folder")
-      ->envname("PUZZLER_KERNEL_DIR");
-  add_cache(app, options);
 }
 
 /// Puts each description under its flag. packaging/ makes manual pages and completion from this.
@@ -204,6 +208,20 @@ void add_debug(CLI::App& app, PuzzlerArguments& arguments) {
       ->delimiter(',')
       ->allow_extra_args(false);
   app.positionals_at_end();
+}
+
+void add_profile(CLI::App& app, PuzzlerArguments& arguments) {
+  ProfileArguments& profile = arguments.profile;
+  app.add_option("WHAT", profile.words,
+                 "ENGINE N; or any OpenCL program and its arguments, after --")
+      ->type_name("")
+      ->required();
+  add(app, "--plot", profile.plot, "FILE.svg", "Draw each kernel under the device's ceilings");
+  add(app, "--report", profile.report, "FILE", "Write the profile as JSON");
+  add_seed(app, profile.seed);
+  add_timeout(app, arguments.timeout);
+  add_level(app, "--log-level", profile.level);
+  add_unchecked_engine_options(app, arguments.options);
 }
 
 void add_grade(CLI::App& app, PuzzlerArguments& arguments) {
@@ -323,6 +341,8 @@ PuzzlerArguments parse_puzzler(Argv argv) {
   add_debug(*app.add_subcommand("debug", "Run any OpenCL program, and name its mistakes"),
             arguments);
   add_bench(*app.add_subcommand("bench", "Time engines over a range of sizes"), arguments);
+  add_profile(*app.add_subcommand("profile", "Say why an engine or any OpenCL program is slow"),
+              arguments);
   add_show(*app.add_subcommand("show", "Print or draw an input or output file"), arguments.show);
   add_grade(*app.add_subcommand("grade", "Build, run, check and score a class's submissions"),
             arguments);
@@ -341,15 +361,18 @@ PuzzlerArguments parse_puzzler(Argv argv) {
   // What follows -- is another program's. CLI11 would find commands and lists in it.
   const auto dashes = std::find(argv.begin(), argv.end(), std::string_view("--"));
   const std::vector<std::string> theirs(std::min(dashes + 1, argv.end()), argv.end());
-  const bool runs_one = argv.size() > 1 && argv[1] == std::string_view("debug") && !theirs.empty();
+  const std::string_view command = argv.size() > 1 ? argv[1] : "";
+  const bool runs_one = (command == "debug" || command == "profile") && !theirs.empty();
   std::string placeholder = "PROGRAM";
   std::vector<char*> ours(argv.begin(), runs_one ? dashes : argv.end());
   if (runs_one) ours.push_back(placeholder.data());
   parse(app, ours);
   if (runs_one) {
-    arguments.debug.words.back() = "--";  // It is the program's own, if the program came before it.
-    if (arguments.debug.words.size() == 1) arguments.debug.words.clear();
-    arguments.debug.words.insert(arguments.debug.words.end(), theirs.begin(), theirs.end());
+    auto& words = command == "debug" ? arguments.debug.words : arguments.profile.words;
+    words.back() = "--";  // It is the program's own, if the program came before it.
+    if (words.size() == 1) words.clear();
+    words.insert(words.end(), theirs.begin(), theirs.end());
+    arguments.profile.is_program = true;
   }
   if (app.get_subcommands().empty()) {
     arguments.usage = app.help();

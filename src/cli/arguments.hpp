@@ -87,6 +87,16 @@ struct DebugArguments {
   std::vector<std::string> ignored;
 };
 
+struct ProfileArguments {
+  /// An engine and a size, or a program and its arguments.
+  std::vector<std::string> words;
+  bool is_program = false;
+  std::string level = "1";
+  std::optional<std::string> seed;
+  std::optional<std::string> plot;
+  std::optional<std::string> report;
+};
+
 struct ShowArguments {
   std::vector<std::string> files;
   bool json = false;
@@ -113,6 +123,7 @@ struct PuzzlerArguments : CommonArguments {
   NewArguments project;
   CheckArguments check;
   DebugArguments debug;
+  ProfileArguments profile;
   ShowArguments show;
   GradeArguments grade;
 };

@@ -10,6 +10,7 @@ void doctor_command(const PuzzlerArguments& arguments);
 void new_command(const PuzzlerArguments& arguments);
 void check_command(const PuzzlerArguments& arguments);
 void debug_command(const PuzzlerArguments& arguments);
+void profile_command(const PuzzlerArguments& arguments);
 void show_command(const PuzzlerArguments& arguments);
 void bench_command(PuzzlerArguments arguments);
 void score_command(const PuzzlerArguments& arguments);

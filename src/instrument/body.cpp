@@ -25,18 +25,18 @@ bool silences(const check::SourceLine& line, check::Kind kind) {
 }  // namespace
 
 bool Body::is_silenced(const llvm::Instruction& at, check::Kind kind) const {
-  return std::ranges::any_of(source_.lines_of(at),
+  return std::ranges::any_of(source.lines_of(at),
                              [&](const auto& line) { return silences(line, kind); });
 }
 
 std::size_t Body::unshared_site(const llvm::Instruction& at, check::Site site) {
-  site.lines = source_.lines_of(at);
+  site.lines = source.lines_of(at);
   sites.push_back(std::move(site));
   return sites.size() - 1;
 }
 
 std::size_t Body::site(const llvm::Instruction& at, check::Site site) {
-  site.lines = source_.lines_of(at);
+  site.lines = source.lines_of(at);
   const auto [known, is_new] = numbers_.try_emplace(site, sites.size());
   if (is_new) sites.insert(sites.end(), site.kind == check::Kind::race ? 2 : 1, site);
   return known->second;

@@ -19,7 +19,7 @@ class Body {
   };
 
   Body(const Source& source, const llvm::Function& kernel)
-      : regions(kernel), values(regions, kernel.getParent()->getDataLayout()), source_(source) {}
+      : source(source), regions(kernel), values(regions, kernel.getParent()->getDataLayout()) {}
 
   template <class... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
@@ -51,18 +51,19 @@ class Body {
   /// Stands for the report of the held strays, on each way out of the loop.
   static constexpr std::string_view loop_exit = "PZ_LOOP_EXIT ";
 
+  const Source& source;
   const Regions regions;
   Values values;
   std::string text;
   std::vector<check::Site> sites;
   std::vector<std::size_t> marks;
+  check::Probes probes;
   /// The reads that need no check for races.
   std::set<const llvm::Instruction*> sheltered;
   /// An item that keeps straying here is stopped.
   bool stops_strays = false;
 
  private:
-  const Source& source_;
   std::map<check::Site, std::size_t> numbers_;
   std::vector<std::pair<std::string, std::string>> faults_;
   std::optional<std::size_t> held_from_;

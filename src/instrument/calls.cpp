@@ -135,6 +135,10 @@ bool write_call(Body& body, const llvm::Instruction& instruction) {
   } else if (const auto* const intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(call)) {
     write_intrinsic(body, *intrinsic);
   } else if (!is_handle(*call) && !Builtin(*call).is_barrier()) {
+    // A kernel that is counted also runs as usual, and has no copy of its images or its output.
+    const std::string name = Builtin(*call).name;
+    if (name == "printf") body.line("{} = 0;", body.values.of(call));
+    if (name == "printf" || name.starts_with("write_image")) body.line("if (!PZ_COUNTS)");
     body.line("{}{};", call->getType()->isVoidTy() ? "" : body.values.of(call) + " = ",
               builtin_call(body.values, *call));
   }

@@ -1,6 +1,7 @@
 // What instrumented kernels call. The layer defines these as 0 or 1:
 //
 //   PZ_RACES, PZ_UNINIT, PZ_ARITH   the checks
+//   PZ_COUNTS    the kernel counts its work, for a profile
 //   PZ_IS_CPU    the sort of device
 //   PZ_GROUPS    there is room to watch local memory and barriers
 //   PZ_NEAR      the shadows of local memory fit in local memory; it differs from kernel to kernel
@@ -40,7 +41,7 @@
 
 // A GPU needs a loop unrolled to keep its arrays in registers. With shadows, a CPU would only take
 // minutes to compile it.
-#define PZ_UNROLLS (!PZ_IS_CPU || !(PZ_RACES || PZ_UNINIT))
+#define PZ_UNROLLS (!PZ_IS_CPU || !(PZ_RACES || PZ_UNINIT || PZ_COUNTS))
 
 // A struct may be copied as words, whatever its members are.
 #define PZ_LOOSE(type) typedef type __attribute__((may_alias)) pz_##type;

@@ -5,6 +5,7 @@
 
 #include "instrument/barriers.hpp"
 #include "instrument/builtins.hpp"
+#include "instrument/counts.hpp"
 
 namespace puzzler::instrument {
 namespace {
@@ -51,6 +52,7 @@ class Writer {
         kernel_(kernel),
         dominators_(kernel),
         loops_(dominators_),
+        counter_(body, kernel, dominators_, loops_),
         has_barriers_(llvm::any_of(kernel, barrier_of)),
         may_diverge_(may_diverge(kernel, body.regions, dominators_, loops_) &&
                      llvm::none_of(kernel, [&](const BasicBlock& block) {
@@ -78,6 +80,7 @@ class Writer {
       body_.line("pz_resume:\nswitch (pz_at) {{\n{}}}\n#endif", resumptions_);
     }
     body_.line("pz_end:;");
+    counter_.finish();
     return may_diverge_;
   }
 
@@ -116,6 +119,7 @@ class Writer {
   void write_loop(const llvm::Loop& loop) {
     const std::size_t header = numbers_.at(loop.getHeader());
     body_.line("b{}:;", header);
+    counter_.before_loop(loop);
     if (holding_ == nullptr && can_hold_strays(loop)) {
       holding_ = &loop;
       body_.hold_strays();
@@ -144,8 +148,10 @@ class Writer {
 
   void write_block(const BasicBlock& block) {
     body_.stops_strays = holding_ == nullptr && open_ended_.contains(&block);
+    counter_.begin_block(block);
     for (const Instruction& each : block) {
       if (each.isTerminator() || llvm::isa<llvm::PHINode, llvm::AllocaInst>(each)) continue;
+      counter_.before(each);
       if (!write_access(body_, each) && !write_checked_arithmetic(body_, each) &&
           !write_call(body_, each)) {
         const std::string value = body_.values.expression(llvm::cast<llvm::Operator>(each));
@@ -228,6 +234,7 @@ class Writer {
   const llvm::Function& kernel_;
   llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
+  Counter counter_;
   bool has_barriers_;
   bool may_diverge_;
   std::map<const BasicBlock*, std::size_t> numbers_;

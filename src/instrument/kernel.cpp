@@ -159,7 +159,12 @@ std::string group_attribute(const llvm::Function& kernel) {
 
 constexpr std::string_view kernel_pattern = R"({outside}
 #pragma OPENCL FP_CONTRACT {contraction}
-kernel {attribute} void pz_kernel_{name}({parameters}) {{
+kernel {attribute} void pz_kernel_{name}({parameters}
+#if PZ_COUNTS
+, global uint* pz_tallies, global ulong2* pz_trace, uint pz_sample_shift, uint pz_sampled,
+uint pz_capacity
+#endif
+) {{
 {variables}{declarations}
 const ulong pz_this_item = PZ_IS_CPU ? pz_own_item(pz_report, pz_is_first()) : 0;
 uint pz_at = 0, pz_strays = 0;
@@ -219,7 +224,8 @@ check::InstrumentedKernel instrument(const Source& source, llvm::Function& origi
           .regions = body.regions.all,
           .sites = body.sites,
           .marks = body.marks,
-          .watches_groups = watches_groups};
+          .watches_groups = watches_groups,
+          .probes = body.probes};
 }
 
 }  // namespace puzzler::instrument

@@ -6,7 +6,7 @@
 #include "instrument/kernel.hpp"
 #include "puzzler/error.hpp"
 
-// The Makefile makes this from shadow_layout.h, checks.cl and races.cl.
+// The Makefile makes this from shadow_layout.h and this folder's .cl files.
 extern const char prelude_text[];
 
 namespace puzzler::instrument {

@@ -179,7 +179,9 @@ void Command::time() {
   const double began = on_host_clock(CL_PROFILING_COMMAND_START);
   const double ended = on_host_clock(CL_PROFILING_COMMAND_END);
   seconds = ended - began;
-  note_command(kind, subject, bytes, began, ended);
+  // A driver may still be copying for a blocking transfer after the device is done with it.
+  note_span({std::string(kind), subject, bytes, queued_seconds_, began,
+             blocks && is_prompt && !checking() ? std::max(ended, now_seconds()) : ended});
   // Viewers drop spans that overlap on one track.
   const double start = std::max(began, queue->traced_until);
   queue->traced_until = std::max(start, ended);
@@ -198,6 +200,14 @@ void collect_commands() {
   commands.swap(unfinished());
   commands.remove_if([](const std::unique_ptr<Command>& each) { return each->try_to_end(); });
   unfinished().splice(unfinished().begin(), commands);
+}
+
+void wait_for_commands() {
+  std::list<std::unique_ptr<Command>> commands;
+  commands.swap(unfinished());
+  for (const std::unique_ptr<Command>& each : commands) clWaitForEvents(1, &each->event);
+  unfinished().splice(unfinished().begin(), commands);
+  collect_commands();
 }
 
 void abandon_commands() {

@@ -74,6 +74,8 @@ void note_user_event(int change, bool failed = false);
 
 /// Examines the commands that were left running and have since finished.
 void collect_commands();
+/// Waits for them all first. Only if `can_wait`.
+void wait_for_commands();
 /// At exit.
 void abandon_commands();
 

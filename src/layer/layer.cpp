@@ -7,6 +7,8 @@
 #include "base/heap_blocks.hpp"
 #include "base/trace.hpp"
 #include "layer/command.hpp"
+#include "layer/profile/counting.hpp"
+#include "layer/profile/journal.hpp"
 #include "layer/record.hpp"
 #include "layer/report.hpp"
 #include "layer/sanitize/twins.hpp"
@@ -30,6 +32,14 @@ void prepare_driver(check::Checks sanitize) {
 Config* first_config() {
   const Orders* const given = orders();
   if (given == nullptr) return new Config;
+  if (!given->journal_folder.get().empty()) {
+    begin_journal(std::string(given->journal_folder.get()));
+    watched_process = getpid();
+    return new Config{.times = true,
+                      .limits = given->limits,
+                      .cache_folder = std::string(given->cache_folder.get()),
+                      .print = print_to_standard_error};
+  }
   watch_heap();
   prepare_driver(given->sanitize);
   watched_process = getpid();
@@ -74,7 +84,7 @@ bool tracking() {
 }
 
 bool checking() { return config().checks; }
-bool sanitizing() { return config().sanitize.any(); }
+bool instrumenting() { return config().sanitize.any() || counting(); }
 
 void configure(Config config) {
   if (orders() != nullptr) return;
@@ -101,7 +111,7 @@ void show_source(cl_program program, cl_device_id device, const Source& source) 
   const auto twins = std::make_shared<Twins>(
       context, device_of(device), std::vector<check::Unit>{{source.text, source.options}},
       source.folder, source.true_name);
-  twins->prepare();
+  if (!counting()) twins->prepare();
   record_of(program)->twins[device] = twins;
 }
 

@@ -28,7 +28,8 @@ struct Config {
 /// No OpenCL object may be alive. It has no effect under `puzzler debug`, whose orders stand.
 void configure(Config config);
 bool checking();
-bool sanitizing();
+/// For --sanitize or for a profile.
+bool instrumenting();
 
 /// Where one launch lies among the groups of the whole that was split.
 struct Piece {

@@ -4,6 +4,8 @@
 
 #include "driver/binaries.hpp"
 #include "driver/limits.hpp"
+#include "layer/profile/counting.hpp"
+#include "layer/profile/journal.hpp"
 #include "layer/report.hpp"
 
 namespace puzzler::layer {
@@ -69,6 +71,7 @@ Device device_of(cl_device_id id) {
 }
 
 Context::Context(cl_context handle) : handle(handle) {
+  note_driver_loaded();
   for (cl_device_id id : ask<std::vector<cl_device_id>>(handle, CL_CONTEXT_DEVICES))
     devices.push_back(device_of(id));
 }
@@ -108,7 +111,8 @@ Kernel::Kernel(cl_kernel handle)
       arguments(ask<cl_uint>(handle, CL_KERNEL_NUM_ARGS)) {
   auto* const built = ask<cl_program>(handle, CL_KERNEL_PROGRAM);
   program = record_of(built);
-  if (checking()) learn_signatures(*program, built, ask<cl_context>(handle, CL_KERNEL_CONTEXT));
+  if (checking() || counting())
+    learn_signatures(*program, built, ask<cl_context>(handle, CL_KERNEL_CONTEXT));
   if (program->signatures && program->signatures->contains(name))
     parameters = program->signatures->at(name);
 }

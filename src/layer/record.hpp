@@ -42,6 +42,8 @@ struct Orders {
   check::Checks sanitize{};
   Text<4096> cache_folder{};
   Text<4096> saves{};
+  /// For `puzzler profile`, which times and counts in place of the checks.
+  Text<4096> journal_folder{};
 
   [[nodiscard]] bool ignores(check::Kind kind) const {
     return (ignored_kinds >> static_cast<unsigned>(kind) & 1) != 0;

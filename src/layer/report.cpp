@@ -4,6 +4,7 @@
 #include <set>
 
 #include "driver/api.hpp"
+#include "layer/profile/counting.hpp"
 
 extern "C" [[gnu::noinline]] void puzzler_finding(const char* message) {
   asm volatile("" : : "r"(message));  // So that the call is not optimised away.
@@ -88,7 +89,8 @@ void report_note(const check::Place& place, std::string_view topic, const std::s
 }
 
 void report_unchecked(const std::string& what) {
-  if (checking()) remark("unchecked " + what, Remark::unchecked, {.kind = {}, .message = what});
+  if (checking() || counting())
+    remark("unchecked " + what, Remark::unchecked, {.kind = {}, .message = what});
 }
 
 bool attempt(std::string_view what, const std::function<void()>& action) {

@@ -75,28 +75,28 @@ std::string time_label(double seconds) {
                            : fmt::format("{:g} µs", seconds * 1e6);
 }
 
-}  // namespace
+std::string plain_label(double value) { return fmt::format("{:g}", value); }
 
-void require_gnuplot() {
-  if (find_program("gnuplot").empty())
-    fail(ErrorKind::usage, "plots need gnuplot: sudo apt install gnuplot-nox");
-}
+struct Axis {
+  const char* title;
+  std::string (*label)(double);
+};
 
-std::string plot_times(const std::string& title, const std::vector<Series>& all) {
+std::string plot(const std::string& title, Axis across, Axis up, const std::vector<Series>& all) {
   Labels labels;
-  Span sizes;
-  Span times;
+  Span xs;
+  Span ys;
   std::string data;
   std::vector<std::string> curves;
   std::array<std::size_t, 2> drawn{};  // Of each kind.
   for (Series series : all) {
     if (series.points.empty()) continue;
     std::sort(series.points.begin(), series.points.end());
-    for (const auto& [n, measured] : series.points) {
-      const double seconds = std::max(measured, 1e-9);
-      sizes.add(n);
-      times.add(seconds);
-      data += fmt::format("{} {}\n", n, seconds);
+    for (const auto& [x, measured] : series.points) {
+      const double y = std::max(measured, 1e-9);
+      xs.add(x);
+      ys.add(y);
+      data += fmt::format("{} {}\n", x, y);
     }
     data += "e\n";
     const std::size_t k = drawn.at(series.is_baseline ? 1 : 0)++;
@@ -105,19 +105,51 @@ std::string plot_times(const std::string& title, const std::vector<Series>& all)
                                   : fmt::format("lc rgb '{}' pt {}", colours.at(k % colours.size()),
                                                 7 + 2 * (k / colours.size()));
     curves.push_back(fmt::format("'-' with linespoints lw 2 ps {} {} title '{}'",
-                                 series.points.size() > 40 ? 0 : 0.6, style,
-                                 labels.stand_in(series.name)));
+                                 series.points.size() > 40  ? 0
+                                 : series.points.size() > 1 ? 0.6
+                                                            : 1,
+                                 style, labels.stand_in(series.name)));
   }
   if (curves.empty()) return {};
 
   const std::string script = fmt::format(
       "set encoding utf8\n"
       "set terminal svg size 920,480 dynamic noenhanced font 'sans-serif,13' background 'white'\n"
-      "set title '{}'\nset xlabel 'n'\nset ylabel 'time'\nset border 3\n"
+      "set title '{}'\nset xlabel '{}'\nset ylabel '{}'\nset border 3\n"
       "set grid lt 1 lc rgb '#e4e4e4'\nset key outside right top Left reverse\n{}{}plot {}\n{}",
-      labels.stand_in(title), axis('x', sizes, size_label), axis('y', times, time_label),
-      join(curves, ", "), data);
+      labels.stand_in(title), across.title, up.title, axis('x', xs, across.label),
+      axis('y', ys, up.label), join(curves, ", "), data);
   return labels.restore(output_of({{"gnuplot", "--default-settings"}}, 60, script));
+}
+
+}  // namespace
+
+void require_gnuplot() {
+  if (find_program("gnuplot").empty())
+    fail(ErrorKind::usage, "plots need gnuplot: sudo apt install gnuplot-nox");
+}
+
+std::string plot_times(const std::string& title, const std::vector<Series>& all) {
+  return plot(title, {"n", size_label}, {"time", time_label}, all);
+}
+
+std::string plot_roofline(const std::string& device, double bytes_per_second,
+                          double operations_per_second, const std::vector<Series>& kernels) {
+  const double ridge = operations_per_second / bytes_per_second;
+  Span intensities{ridge / 16, ridge * 16};
+  std::vector<Series> all = kernels;
+  for (Series& kernel : all) {
+    intensities.add(kernel.points.front().first);
+    kernel.points.front().second /= 1e9;
+  }
+  const double top = operations_per_second / 1e9;
+  all.push_back({fmt::format("memory, {:.0f} GB/s", bytes_per_second / 1e9),
+                 {{intensities.least, top * intensities.least / ridge}, {ridge, top}},
+                 true});
+  all.push_back({fmt::format("arithmetic, {:.0f} Gop/s", top),
+                 {{ridge, top}, {intensities.most, top}},
+                 true});
+  return plot(device, {"operations for each byte", plain_label}, {"Gop/s", plain_label}, all);
 }
 
 }  // namespace puzzler

@@ -34,7 +34,8 @@ void prepare_environment(const layer::Orders& orders) {
   }
   prepend("LD_PRELOAD", library);
   // Its saved binaries have no source to instrument.
-  if (orders.sanitize.any()) setenv("PYOPENCL_NO_CACHE", "1", 1);
+  if (orders.sanitize.any() || !orders.journal_folder.get().empty())
+    setenv("PYOPENCL_NO_CACHE", "1", 1);
   prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 

@@ -13,6 +13,7 @@ void dispatch(const PuzzlerArguments& arguments) {
   if (arguments.command == "new") return new_command(arguments);
   if (arguments.command == "check") return check_command(arguments);
   if (arguments.command == "debug") return debug_command(arguments);
+  if (arguments.command == "profile") return profile_command(arguments);
   if (arguments.command == "show") return show_command(arguments);
   if (arguments.command == "grade") return grade_command(arguments);
   if (arguments.command == "grade-task") return grade_task_command(arguments);

@@ -89,7 +89,7 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void* v
 
   Argument argument{.is_set = true, .memory = memory_in(parameter, bytes, value)};
   if (const auto* const start = static_cast<const std::byte*>(value);
-      start != nullptr && sanitizing() && bytes <= max_value_bytes)
+      start != nullptr && instrumenting() && bytes <= max_value_bytes)
     argument.value.assign(start, start + bytes);
   if (const std::shared_ptr<Memory> memory = argument.buffer()) {
     if (parameter != nullptr)

@@ -1,9 +1,11 @@
 // Making buffers, with guards where they can have them, and hiding that from the program.
 #include <bit>
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "check/memory.hpp"
 #include "layer/calls/calls.hpp"
+#include "layer/watch/breakdown.hpp"
 #include "layer/watch/oclgrind.hpp"
 #include "layer/watch/poison.hpp"
 
@@ -107,6 +109,7 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void*
     }
   }
 
+  const double start = now_seconds();
   std::shared_ptr<Memory> memory;
   if (can_guard(flags, bytes, host))
     memory = create_guarded(*known, flags, bytes, named != nullptr ? named->bytes : bytes, host);
@@ -117,6 +120,8 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void*
     if (simulating())
       attempt("a buffer's unwritten parts", [&] { prepare_simulated(*memory, host == nullptr); });
   }
+  if ((flags & CL_MEM_COPY_HOST_PTR) != 0)
+    note_span({"upload", "a new buffer", bytes, start, start, now_seconds()});
   memory->shadow.has_gaps = config().sanitize.uninit && host == nullptr;
   if (named != nullptr) {
     memory->buffer = *named;

@@ -3,6 +3,7 @@
 #include "check/launch.hpp"
 #include "driver/limits.hpp"
 #include "layer/calls/calls.hpp"
+#include "layer/profile/counting.hpp"
 #include "layer/sanitize/shadows.hpp"
 #include "layer/sanitize/twin_launch.hpp"
 #include "layer/watch/oclgrind.hpp"
@@ -166,19 +167,18 @@ void watch_buffers(Command& command, const std::shared_ptr<Kernel>& kernel, cl_k
 }
 
 /// A launch that the driver is to refuse keeps its own kernel, and so its own error.
-cl_kernel find_twin(Command& command, const Kernel& kernel, const Geometry& geometry) {
-  const check::Shape& shape = geometry.shape;
+bool can_have_twin(Command& command, const Kernel& kernel, const check::Shape& shape) {
   if (!std::ranges::all_of(kernel.arguments, &Argument::is_set) ||
       check::volume(shape.items) == 0 || check::volume(shape.group) == 0 ||
       check::volume(shape.group) > command.queue->device.real.max_group_size) {
-    return nullptr;
+    return false;
   }
-  if (!check::group_does_not_divide(shape)) return twin_for(command, kernel, geometry);
+  if (!check::group_does_not_divide(shape)) return true;
   command.afterwards.emplace_back([name = kernel.name] {
     report_unchecked(
         fmt::format("the inside of kernel '{}', since its groups are of unequal sizes", name));
   });
-  return nullptr;
+  return false;
 }
 
 }  // namespace
@@ -226,10 +226,12 @@ void launch(Command& command, cl_kernel& kernel, cl_uint dimensions, const size_
   }
   command.group_items = group != nullptr ? check::volume(shape.group) : 0;
   command.describe = [=] { return describe(*known, shape, group != nullptr); };
-  if (!checking()) return;
   Geometry geometry{shape, group != nullptr, {}};
   if (offset != nullptr) std::copy_n(offset, dimensions, geometry.offset.begin());
-  cl_kernel twin = sanitizing() ? find_twin(command, *known, geometry) : nullptr;
+  const bool has_twin = instrumenting() && can_have_twin(command, *known, shape);
+  if (has_twin && counting()) count_launch(command, *known, kernel, geometry);
+  if (!checking()) return;
+  cl_kernel twin = has_twin ? twin_for(command, *known, geometry) : nullptr;
   watch_buffers(command, known, kernel, twin != nullptr);
   take_snapshots(command, *known, shape);
   if (twin != nullptr) kernel = twin;

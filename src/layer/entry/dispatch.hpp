@@ -7,6 +7,7 @@
 #include "layer/command.hpp"
 #include "layer/entry/hooks.hpp"
 #include "layer/report.hpp"
+#include "layer/watch/breakdown.hpp"
 
 namespace puzzler::layer {
 
@@ -37,10 +38,16 @@ void check_argument(T argument) {
   if constexpr (Handle<T>) check_alive(argument, Type<T>::name, Type<T>::invalid);
 }
 
+/// What a call that queues nothing counts as, in a profile. A wait is its commands' time.
+inline std::string_view pause_of(std::string_view name) {
+  return name == "clFinish" || name == "clFlush" || name == "clWaitForEvents" ? "" : "set-up";
+}
+
 /// Checks the call's handles, runs the handler, and explains a failure.
-template <class Result, class Handler, class... Args>
+template <class Result, bool is_enqueue, class Handler, class... Args>
 Result watch(const Entry& entry, Handler handler, Args... args) {
   Call current(entry.name, entry.return_address);
+  const Pause pause(is_enqueue ? "" : pause_of(entry.name));
   std::tuple arguments(args...);
   cl_int status = CL_SUCCESS;
   if constexpr (ends_in_status<Args...>) std::get<sizeof...(Args) - 1>(arguments) = &status;
@@ -135,7 +142,7 @@ auto enter(const Entry& entry, Handler handler, Args... args) {
     return real(args...);
   }
   if (this_thread.where == Where::driver) return real(args...);
-  if (tracking()) return watch<Result>(entry, handler, args...);
+  if (tracking()) return watch<Result, is_enqueue>(entry, handler, args...);
   if constexpr (is_enqueue && requires { record_untracked(entry.name, args...); })
     record_untracked(entry.name, args...);
   return real(args...);

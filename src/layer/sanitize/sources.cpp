@@ -21,7 +21,7 @@ T ask(cl_program program, cl_program_info name) {
   return ocl::query<T>("clGetProgramInfo", clGetProgramInfo, program, name);
 }
 
-bool is_wanted() { return sanitizing() && call().label == nullptr; }
+bool is_wanted() { return instrumenting() && call().label == nullptr; }
 
 /// The driver gets only text. A file with just that text, in or near the current folder, is taken
 /// to be where it came from.

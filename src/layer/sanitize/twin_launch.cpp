@@ -76,19 +76,21 @@ class TwinLaunch {
       watched_.groups = piece_->groups;
       watched_.first_group = piece_->first;
     }
-    std::vector<std::uint64_t> sizes;
     for (const Region& region : plan().regions) {
       add_region(region, kernel);
-      sizes.push_back(watched_.regions.back().bytes);
+      sizes_.push_back(watched_.regions.back().bytes);
     }
-    slot_.emplace(plan(), sizes, device_);
+    slot_.emplace(plan(), sizes_, device_);
     choose_twin(kernel, geometry);
     set_own_arguments(kernel);
     set_common_arguments(geometry);
     for (std::size_t i = 1; i < plan().regions.size(); ++i) set_region_arguments(i);
   }
 
-  [[nodiscard]] cl_kernel handle() const { return handle_.get(); }
+  static Twin share(const std::shared_ptr<TwinLaunch>& launch) {
+    return {launch->handle(), launch->arguments_, &launch->plan(), launch->sizes_,
+            [launch] { launch->read_report(); }};
+  }
 
   void read_report() {
     cl_command_queue queue = context_.own_queue(device_.id);
@@ -113,6 +115,7 @@ class TwinLaunch {
   }
 
  private:
+  [[nodiscard]] cl_kernel handle() const { return handle_.get(); }
   [[nodiscard]] const check::InstrumentedKernel& plan() const { return *watched_.plan; }
   [[nodiscard]] std::uint64_t report_bytes() const {
     return (check::pz_records_at + plan().sites.size() * check::pz_record_words) * 8;
@@ -270,6 +273,7 @@ class TwinLaunch {
   check::Watched watched_{};
   /// For each region, its buffer if it has one.
   std::vector<std::shared_ptr<Memory>> memories_;
+  std::vector<std::uint64_t> sizes_;
   std::optional<SlotLayout> slot_;
   Variant variant_;
   ocl::KernelHandle handle_;
@@ -279,22 +283,22 @@ class TwinLaunch {
 
 }  // namespace
 
+Twin prepare_twin(Command& command, const Kernel& kernel, const Geometry& geometry) {
+  const auto twins = kernel.program->twins.find(command.queue->device.id);
+  if (twins == kernel.program->twins.end() || !twins->second) {
+    fail(ErrorKind::build,
+         "it came from a binary whose source puzzler has not seen. Empty the program's cache of "
+         "kernels");
+  }
+  return TwinLaunch::share(std::make_shared<TwinLaunch>(command, kernel, geometry, twins->second));
+}
+
 cl_kernel twin_for(Command& command, const Kernel& kernel, const Geometry& geometry) {
-  std::shared_ptr<TwinLaunch> launch;
-  attempt(fmt::format("the inside of kernel '{}'", kernel.name), [&] {
-    const auto twins = kernel.program->twins.find(command.queue->device.id);
-    if (twins == kernel.program->twins.end() || !twins->second) {
-      fail(ErrorKind::build,
-           "it came from a binary whose source puzzler has not seen. Empty the program's cache of "
-           "kernels");
-    }
-    launch = std::make_shared<TwinLaunch>(command, kernel, geometry, twins->second);
-  });
-  if (!launch) return nullptr;
-  command.afterwards.emplace_back([launch, name = kernel.name] {
-    attempt(fmt::format("the inside of kernel '{}'", name), [&] { launch->read_report(); });
-  });
-  return launch->handle();
+  const std::string what = fmt::format("the inside of kernel '{}'", kernel.name);
+  Twin twin{};
+  if (!attempt(what, [&] { twin = prepare_twin(command, kernel, geometry); })) return nullptr;
+  command.afterwards.emplace_back([what, read = twin.read_report] { attempt(what, read); });
+  return twin.handle;
 }
 
 }  // namespace puzzler::layer

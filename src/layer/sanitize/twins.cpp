@@ -7,9 +7,11 @@
 #include "base/text.hpp"
 #include "driver/binaries.hpp"
 #include "driver/limits.hpp"
+#include "layer/profile/counting.hpp"
 #include "layer/report.hpp"
 #include "layer/sanitize/macros.hpp"
 #include "layer/sanitize/slots.hpp"
+#include "layer/watch/breakdown.hpp"
 
 namespace puzzler::layer {
 namespace {
@@ -91,6 +93,7 @@ Twins::Twins(std::shared_ptr<Context> context, Device device, const std::vector<
              const std::function<std::string(const std::string&)>& true_name)
     : context_(std::move(context)), device_(std::move(device)), options_(device_options(units)) {
   try {
+    const Pause pause("counting");
     if (ocl::ask<cl_uint>(device_.id, CL_DEVICE_ADDRESS_BITS) != 64)
       fail(ErrorKind::device, "the device has 32-bit addresses");
     instrument(units, folder);
@@ -99,13 +102,13 @@ Twins::Twins(std::shared_ptr<Context> context, Device device, const std::vector<
     reply_.error = error.what();
   }
   std::map<std::string, std::string> names;
+  const auto rename = [&](check::SourceLine& line) {
+    if (!names.contains(line.file)) names[line.file] = true_name(line.file);
+    line.file = names[line.file];
+  };
   for (auto& [name, kernel] : reply_.kernels) {
-    for (check::Site& site : kernel.sites) {
-      for (check::SourceLine& line : site.lines) {
-        if (!names.contains(line.file)) names[line.file] = true_name(line.file);
-        line.file = names[line.file];
-      }
-    }
+    for (check::Site& site : kernel.sites) std::ranges::for_each(site.lines, rename);
+    std::ranges::for_each(kernel.probes.lines, rename);
   }
 }
 
@@ -182,6 +185,7 @@ cl_program Twins::program_for(const std::string& name, const Variant& variant) {
   for (const auto& [macro, value] : {std::pair{"RACES", checks_races(device_)},
                                      {"UNINIT", checks.uninit},
                                      {"ARITH", checks.arith},
+                                     {"COUNTS", counting()},
                                      {"IS_CPU", device_.is_cpu},
                                      {"GROUPS", variant.has_room_for_groups},
                                      {"ALIASED", variant.is_aliased}}) {
@@ -211,8 +215,8 @@ void Twins::prepare() {
 }
 
 ocl::KernelHandle Twins::create(const std::string& name, const Variant& variant) {
-  const bool is_usual =
-      !variant.is_aliased && variant.has_room_for_groups && !variant.is_crowded && !variant.group;
+  const bool is_usual = !counting() && !variant.is_aliased && variant.has_room_for_groups &&
+                        !variant.is_crowded && !variant.group;
   cl_program all = is_usual ? program_for("", variant) : nullptr;
   return ocl::create_kernel(all != nullptr ? all : program_for(name, variant), "pz_kernel_" + name);
 }

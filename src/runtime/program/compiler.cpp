@@ -128,7 +128,7 @@ Compiled compile(cl_context context, const Hardware& hardware, const KernelSourc
   }
   layer::name_program(compiled.program.get(), compiled.facts.signatures,
                       [source](const check::Place& place) { return quote_line(source, place); });
-  if (layer::sanitizing()) show_source(compiled.program.get(), hardware, source);
+  if (layer::instrumenting()) show_source(compiled.program.get(), hardware, source);
   return compiled;
 }
 

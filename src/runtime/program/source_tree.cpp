@@ -8,18 +8,12 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "check/instrumented.hpp"
 
 namespace puzzler::ocl {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path make_folder() {
-  std::string pattern = fs::temp_directory_path() / "puzzler-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr)
-    fail_with_errno("cannot make the folder " + quote(pattern));
-  return pattern;
-}
 
 std::string own_name(const KernelSource& source) { return fs::path(source.path).filename(); }
 
@@ -37,27 +31,20 @@ KernelText locate(const KernelSource& source, const std::smatch& name) {
 }  // namespace
 
 SourceTree::SourceTree(const KernelSource& source)
-    : source_(source),
-      folder_(make_folder()),
-      opened_(open(folder_.c_str(), O_PATH | O_CLOEXEC), folder_) {
-  const fs::path all = folder_ / "all";
+    : source_(source), opened_(open(folder().c_str(), O_PATH | O_CLOEXEC), folder()) {
+  const fs::path all = folder() / "all";
   fs::create_directory(all);
   File::create(all / own_name(source)).write(source.text);
   std::error_code taken;
   for (std::size_t i = 0; i < source.folders.size(); ++i) {
-    const fs::path folder = fs::absolute(source.folders[i]);
-    fs::create_directory_symlink(folder, folder_ / std::to_string(i));
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, taken))
+    const fs::path theirs = fs::absolute(source.folders[i]);
+    fs::create_directory_symlink(theirs, folder() / std::to_string(i));
+    for (const fs::directory_entry& entry : fs::directory_iterator(theirs, taken))
       fs::create_symlink(entry.path(), all / entry.path().filename(), taken);
   }
   for (const auto& [name, file] : built_in_kernels()) {
     if (!fs::exists(fs::symlink_status(all / name))) File::create(all / name).write(file.text);
   }
-}
-
-SourceTree::~SourceTree() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
 }
 
 std::string SourceTree::root() const {
@@ -101,7 +88,7 @@ std::string relocate(const KernelSource& source, std::string_view log) {
 std::string quote_line(const KernelSource& source, const check::Place& place) {
   std::smatch name;
   if (!std::regex_search(place.file, name, name_in_tree()))
-    return fmt::format("{}:{}", prelude_name, place.line);
+    return fmt::format("{}:{}", check::prelude_name, place.line);
   const KernelText file = locate(source, name);
   const std::vector<std::string_view> lines = split(file.text, '\n');
   const auto index = static_cast<std::size_t>(place.line - 1);

@@ -10,24 +10,20 @@
 #include <filesystem>
 
 #include "base/file.hpp"
+#include "base/temporary.hpp"
 #include "check/records.hpp"
 #include "runtime/program/kernel_source.hpp"
 
 namespace puzzler::ocl {
 
-inline constexpr std::string_view prelude_name = "puzzler's prelude";
-
 class SourceTree {
  public:
   explicit SourceTree(const KernelSource& source);
-  SourceTree(const SourceTree&) = delete;
-  SourceTree& operator=(const SourceTree&) = delete;
-  ~SourceTree();
 
   /// What the compiler is given: the prelude, and a line that includes the file.
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string include_options() const;
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
   /// How this process names the folder.
   [[nodiscard]] std::string root() const;
   /// The text or the options, for another program that is run in the folder.
@@ -35,7 +31,7 @@ class SourceTree {
 
  private:
   const KernelSource& source_;
-  std::filesystem::path folder_;
+  TemporaryFolder folder_;
   File opened_;
 };
 
