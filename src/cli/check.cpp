@@ -87,7 +87,9 @@ class Checker {
       if (i == 0 && outcome.progress.used_opencl) all = modes(true);  // It calls OpenCL itself.
       if (i == 0 && !outcome.failure) finishes_up_to_ = outcome.progress.largest_passed;
       if (!outcome.failure) continue;
-      smallest = outcome;
+      if (!smallest || outcome.progress.scale < most_ ||
+          outcome.failure->kind() != smallest->failure->kind())
+        smallest = outcome;
       most_ = outcome.progress.scale;  // A later mode that fails here too may say more about why.
     }
     if (!smallest) return report_gaps(all.size() > 2);

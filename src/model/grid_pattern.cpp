@@ -123,14 +123,13 @@ class Pattern {
   }
 
   [[nodiscard]] std::string describe() const {
-    const std::string extent = axes_[0].extent() + ", " + axes_[1].extent();
-    if (all_.wrong == 1) return "in one cell: " + extent;
+    if (all_.wrong == 1) return "in one cell: " + extent();
     const Tally box = tally([&](Cell at) {
       return at[0] >= axes_[0].low && at[0] <= axes_[0].high && at[1] >= axes_[1].low &&
              at[1] <= axes_[1].high;
     });
     const auto boxed = [&](const std::string& name) {
-      return fmt::format("{}: {}{}", name, extent, fullness(box));
+      return fmt::format("{}: {}{}", name, extent(), fullness(box));
     };
     if (const std::string name = solid(); !name.empty() && box.share() >= 0.9) return boxed(name);
     if (std::string text = along_edges(); !text.empty()) return text;
@@ -156,6 +155,7 @@ class Pattern {
     return inside;
   }
 
+  [[nodiscard]] std::string extent() const { return axes_[0].extent() + ", " + axes_[1].extent(); }
   [[nodiscard]] bool is_sample() const { return all_.checked < grid_.wrong.size(); }
   [[nodiscard]] std::string fullness(const Tally& part) const {
     return fmt::format(" ({} of the values {}there)", part.percent(),
@@ -206,6 +206,7 @@ class Pattern {
              at[1] < depths[1][0] || at[1] + depths[1][1] >= axes_[1].size();
     });
     if (bands.share() < faint || all_.wrong < 4) return "";
+    if (edges.size() == 1) return fmt::format("in {}{}: {}", edges[0], fullness(bands), extent());
     if (edges.size() < 4) return "in " + join(edges, " and ") + fullness(bands);
     return fmt::format("in a border: x below {} or above {}, y below {} or above {}{}",
                        depths[0][0], axes_[0].size() - 1 - depths[0][1], depths[1][0],

@@ -18,8 +18,9 @@ Verify verify(const Solver& solver, const Document& input, const Solution& solut
               std::string_view where) {
   const double budget =
       std::clamp(2 * solution.seconds, least_verify_seconds, verify_budget_seconds);
-  const Verification quick =
-      Verifier(input, Verify::automatic, budget, true).check(solver.placement(), solution.output);
+  Verifier verifier(input, Verify::automatic, budget, true);
+  verifier.prefer_host();
+  const Verification quick = verifier.check(solver.placement(), solution.output);
   if (!quick.rejection) return quick.method;
   return Verifier(input, quick.method == Verify::engine ? Verify::automatic : quick.method,
                   verify_budget_seconds, true)

@@ -56,7 +56,9 @@ Verifier::Verifier(const Document& input, Verify method, double budget_seconds, 
 }
 
 const EngineEntry* Verifier::other_engine(const Placement& solver) const {
-  return engine_variant(*input_.puzzle, solver.engine->uses_opencl() ? "tbb" : "opencl");
+  const EngineEntry* const host = engine_variant(*input_.puzzle, "tbb");
+  if (solver.engine->uses_opencl() || (prefers_host_ && solver.engine != host)) return host;
+  return engine_variant(*input_.puzzle, "opencl");
 }
 
 double Verifier::seconds_for(Verify method, const Placement& solver) const {

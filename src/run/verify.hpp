@@ -33,6 +33,9 @@ class Verifier {
   /// If no check fits the budget, `automatic` makes none; or the quickest, if it `must_check`.
   Verifier(const Document& input, Verify method, double budget_seconds, bool must_check);
 
+  /// Checks any other host engine against `.tbb` too, which has no kernels to build first.
+  void prefer_host() { prefers_host_ = true; }
+
   Verification check(const Placement& solver, const Document& output);
   /// The same, but throws ErrorKind::mismatch: "wrong answer `where`, checking ...".
   Verify require_right(const Placement& solver, const Document& output, std::string_view where);
@@ -54,6 +57,7 @@ class Verifier {
   Verify method_;
   double budget_seconds_;
   bool must_check_;
+  bool prefers_host_ = false;
   bool other_engine_failed_ = false;
   std::map<std::string, Expected> expected_;
   std::optional<Expected> sampled_;
