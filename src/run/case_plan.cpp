@@ -8,8 +8,10 @@
 namespace puzzler {
 namespace {
 
-/// Up to here a case's time is mostly the compiler's, and says nothing of the next.
-constexpr std::uint32_t max_tiny_size = 17;
+/// Up to here a case's time is mostly the compiler's. These rungs are always climbed.
+constexpr std::uint32_t max_tiny_size = 33;
+/// So many faults begin just past 256 that a rung up to here may run late.
+constexpr std::uint32_t max_pressing_size = 257;
 /// A rung short of the next power of two is worth its time only if it is this much higher.
 constexpr double least_step = 1.25;
 
@@ -32,9 +34,9 @@ std::vector<std::uint32_t> awkward_sizes(std::uint32_t least, std::uint32_t most
 }
 
 void CasePlan::account(double seconds) {
-  trials_.seconds -= seconds;
+  if (begun_ <= 1) return;  // The first builds the kernels, which is not counted.
+  spent_seconds_ += seconds;
   if (!last_was_rung_) trials_.extra_seconds -= seconds;
-  if (begun_ <= 1) return;  // The first also builds the kernels.
   if (last_was_rung_) {
     lower_ = std::exchange(upper_, {static_cast<double>(last_.scale), seconds});
   } else if (last_.scale == upper_.scale) {
@@ -55,10 +57,17 @@ double CasePlan::forecast(std::uint32_t scale) const {
 }
 
 std::optional<std::uint32_t> CasePlan::lower_rung(std::uint32_t scale) const {
-  if (trials_.seconds <= 0) return std::nullopt;
-  const double fits = scale * std::pow(0.9 * trials_.seconds / forecast(scale), 1 / exponent());
+  const double left = trials_.seconds - spent_seconds_;
+  if (left <= 0) return std::nullopt;
+  const double fits = scale * std::pow(0.9 * left / forecast(scale), 1 / exponent());
   if (fits < least_step * upper_.scale || fits <= last_.scale + 1.0) return std::nullopt;
   return static_cast<std::uint32_t>(fits) | 1;
+}
+
+double CasePlan::room_for(std::uint32_t scale, bool is_rung) const {
+  const double left = trials_.seconds - spent_seconds_;
+  if (!is_rung) return std::min(left, trials_.extra_seconds);
+  return scale <= max_pressing_size ? trials_.seconds : left;
 }
 
 Case CasePlan::begin(Case chosen, bool is_rung) {
@@ -76,9 +85,7 @@ std::optional<Case> CasePlan::next(double seconds) {
     const Case wanted{sizes[position_ / trials_.seeds], trials_.first_seed + k};
     const bool is_rung = k == 0 && (position_ == 0 || wanted.scale == sizes.back() ||
                                     std::has_single_bit(wanted.scale - 1));
-    const double room =
-        is_rung ? trials_.seconds : std::min(trials_.seconds, trials_.extra_seconds);
-    const bool fits = position_ == 0 || forecast(wanted.scale) < room;
+    const bool fits = forecast(wanted.scale) < room_for(wanted.scale, is_rung);
     if (is_rung && !fits) {
       const std::optional<std::uint32_t> lower = lower_rung(wanted.scale);
       just_skipped_ = 0;

@@ -45,12 +45,14 @@ class CasePlan {
   void account(double seconds);
   [[nodiscard]] double exponent() const;
   [[nodiscard]] double forecast(std::uint32_t scale) const;
+  [[nodiscard]] double room_for(std::uint32_t scale, bool is_rung) const;
   [[nodiscard]] std::optional<std::uint32_t> lower_rung(std::uint32_t scale) const;
   Case begin(Case chosen, bool is_rung);
 
   Trials trials_;
   /// Counts through the sizes, and the seeds of each.
   std::size_t position_ = 0;
+  double spent_seconds_ = 0;
   std::uint32_t begun_ = 0;
   std::uint32_t skipped_ = 0;
   std::uint32_t just_skipped_ = 0;

@@ -53,7 +53,7 @@ TEST(Check, SaysWhatItDidNotCheck) {
   EXPECT_TRUE(
       succeeds(check + right + " --sanitize=bounds,arith",
                {"sanitize: n above 2, since --max-size", "inside kernels: races, uninit,"}));
-  EXPECT_TRUE(succeeds(check + "wall.ref --budget 1e-9", {"n above 1, since there was no time"}));
+  EXPECT_TRUE(succeeds(check + "echo.ref --budget 1e-9", {"n above 33, since there was no time"}));
   EXPECT_TRUE(succeeds(check + "wall.ref --max-size 99", {"n above 33, since a wall is at most"}));
   EXPECT_TRUE(succeeds(check + "wall.slow_to_sanitize --max-size 3 --timeout 5",
                        {"sanitize: n above 2, since n = 3 took over the --timeout"}));

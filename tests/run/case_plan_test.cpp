@@ -49,6 +49,11 @@ TEST(CasePlan, KeepsToItsTimeAndGoesHighInIt) {
   }
 }
 
+TEST(CasePlan, ASlowCompilerDoesNotKeepItFrom257) {
+  const auto cost = [](double n) { return n == 1 ? 100 : 1.5; };
+  EXPECT_EQ(play({awkward_sizes(1, max_scale), 1, 3, 7, 2}, cost).sizes.back(), 257);
+}
+
 TEST(CasePlan, SlowSmallCasesDoNotKeepItFromLargeOnes) {
   const Played played =
       play({awkward_sizes(1, 4097), 1, 3, 14, 4}, [](double /*n*/) { return 0.5; });
