@@ -1,36 +1,14 @@
 // Loads, stores, atomics, copies and fills, with their checks.
-#include <llvm/IR/Constants.h>
-
 #include "instrument/body.hpp"
 #include "instrument/builtins.hpp"
+#include "instrument/used_parts.hpp"
 
 namespace puzzler::instrument {
 namespace {
 
 using check::Kind;
 using check::Space;
-using llvm::dyn_cast;
 using llvm::Value;
-
-/// The lanes of a loaded vector that anything uses.
-std::set<unsigned> used_lanes(const llvm::Instruction& load) {
-  const unsigned lanes = lanes_of(load.getType());
-  std::set<unsigned> used;
-  for (const llvm::Use& use : load.uses()) {
-    const auto* const one = dyn_cast<llvm::ExtractElementInst>(use.getUser());
-    const auto* const index =
-        one != nullptr ? dyn_cast<llvm::ConstantInt>(one->getIndexOperand()) : nullptr;
-    const auto* const shuffle = dyn_cast<llvm::ShuffleVectorInst>(use.getUser());
-    for (unsigned lane = 0; lane < lanes; ++lane) {
-      const int in_mask = static_cast<int>(lane + lanes * use.getOperandNo());
-      if (index != nullptr
-              ? index->equalsInt(lane)
-              : shuffle == nullptr || llvm::is_contained(shuffle->getShuffleMask(), in_mask))
-        used.insert(lane);
-    }
-  }
-  return used;
-}
 
 /// One access, once its bounds have been tested.
 class Checked : public Bounds {
@@ -214,7 +192,7 @@ void write_copy_or_fill(Body& body, const std::vector<Access>& accesses) {
   } else {
     Checked source(body, accesses.front());
     source.test_written("all", 0, write.bytes, write.word);
-    source.test_race("0", write.bytes);
+    for (const Run run : used_runs(write)) source.test_race(std::to_string(run.start), run.bytes);
     value = fmt::format("{} ? {}[i] : 0", source.is_inside, source.address(word));
   }
   Checked target(body, write);

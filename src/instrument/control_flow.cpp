@@ -68,8 +68,9 @@ class Writer {
 
   bool write() {
     if (may_diverge_) {
-      body_.line("#if PZ_VOTES\npz_at = pz_turning; goto pz_resume;\n#endif");
-      // With any way around the vote, PoCL would add a barrier of its own to one arm of a branch.
+      // PoCL adds barriers of its own to a loop that has one, and to any way around one. So the
+      // kernel starts with a vote, which heads the only such loop.
+      body_.line("#if PZ_VOTES\npz_at = pz_turning; goto pz_vote;\n#endif");
       resumptions_ = "default: goto b0;\n";
     }
     write_blocks_of(nullptr);

@@ -23,6 +23,10 @@ namespace {
 constexpr std::string_view virtual_folder = "/<puzzler>/";
 const std::string macros_file = fmt::format("{}macros.h", virtual_folder);
 
+/// Drivers differ in how they declare these. On demand is quicker, but a user's own `dot` then
+/// hides the built-in ones.
+enum class Builtins : std::uint8_t { on_demand, in_header };
+
 std::string plain_name(llvm::StringRef file) {
   if (file.endswith(check::main_source)) return std::string(check::main_source);
   file.consume_front(virtual_folder);
@@ -69,7 +73,6 @@ Words arguments_for(const check::Request& request, const Words& options) {
               "-fpreserve-vec3-type",
               "-ffp-contract=on",
               "-finclude-default-header",
-              "-fdeclare-opencl-builtins",
               "-cl-kernel-arg-info",
               "-debug-info-kind=limited",
               "-fdebug-compilation-dir=.",
@@ -115,7 +118,8 @@ class Action : public clang::EmitLLVMOnlyAction {
   }
 
   void note_lines(const clang::SourceManager& files, clang::FileID file, llvm::StringRef text) {
-    for (const std::string_view line : split(text, '\n')) {
+    for (const llvm::StringRef whole : llvm::split(text, '\n')) {
+      const std::string_view line = whole.rtrim();
       if (line.empty()) continue;
       const clang::PresumedLoc place =
           files.getPresumedLoc(files.getComposedLoc(file, line.data() - text.data()));
@@ -157,8 +161,8 @@ class Action : public clang::EmitLLVMOnlyAction {
 };
 
 std::unique_ptr<llvm::Module> compile_unit(const check::Request& request, const check::Unit& unit,
-                                           llvm::LLVMContext& context, Source& source,
-                                           check::Reply& reply) {
+                                           Builtins builtins, llvm::LLVMContext& context,
+                                           Source& source, check::Reply& reply) {
   const Words options = meaningful_options(unit.options);
   const auto is_option = [&](const std::string& name) {
     return std::ranges::any_of(options, [&](const std::string& word) {
@@ -172,7 +176,8 @@ std::unique_ptr<llvm::Module> compile_unit(const check::Request& request, const 
   clang::CompilerInstance compiler;
   clang::TextDiagnosticBuffer diagnostics;
   compiler.createDiagnostics(&diagnostics, false);
-  const Words words = arguments_for(request, options);
+  Words words = arguments_for(request, options);
+  if (builtins == Builtins::on_demand) words.insert(words.begin(), "-fdeclare-opencl-builtins");
   std::vector<const char*> arguments;
   for (const std::string& word : words) arguments.push_back(word.c_str());
   clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,
@@ -217,9 +222,15 @@ std::vector<check::SourceLine> Source::lines_of(const llvm::Instruction& instruc
 Source compile(const check::Request& request, llvm::LLVMContext& context, check::Reply& reply) {
   Source source;
   std::vector<std::unique_ptr<llvm::Module>> modules;
-  for (const check::Unit& unit : request.units)
-    modules.push_back(compile_unit(request, unit, context, source, reply));
-  if (!reply.questions.empty() || !reply.error.empty()) return source;
+  for (const check::Unit& unit : request.units) {
+    modules.push_back(compile_unit(request, unit, Builtins::on_demand, context, source, reply));
+    if (!reply.error.empty() && reply.questions.empty()) {
+      reply.error.clear();
+      modules.back() = compile_unit(request, unit, Builtins::in_header, context, source, reply);
+    }
+    if (!reply.error.empty()) return source;
+  }
+  if (!reply.questions.empty()) return source;
   source.module = std::move(modules.at(0));
   for (std::size_t i = 1; i < modules.size(); ++i) {
     if (llvm::Linker::linkModules(*source.module, std::move(modules[i]))) {

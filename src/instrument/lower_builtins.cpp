@@ -59,7 +59,8 @@ void lower_vector_access(llvm::CallInst& original, const std::smatch& name) {
 }
 
 /// The items share the copy out at once, and the wait for it is a barrier. So a use of either end
-/// that is not ordered with the copy is a race.
+/// that is not ordered with the copy is a race. Each item starts at its neighbour's element, since
+/// its own is the one that it is likeliest to use too soon.
 void lower_group_copy(llvm::CallInst& original, bool is_strided) {
   const unsigned bytes = Builtin(original).parameters.front().bytes;
   llvm::BasicBlock* const before = original.getParent();
@@ -71,7 +72,11 @@ void lower_group_copy(llvm::CallInst& original, bool is_strided) {
   before->getTerminator()->setSuccessor(0, test);
 
   Builder builder(before->getTerminator());
-  Value* const first = call(builder, "pz_local_id", builder.getInt64Ty(), {});
+  Value* const items = call(builder, "pz_local_size", builder.getInt64Ty(), {});
+  Value* const next = builder.CreateAdd(call(builder, "pz_local_id", builder.getInt64Ty(), {}),
+                                        builder.getInt64(1));
+  Value* const first =
+      builder.CreateSelect(builder.CreateICmpEQ(next, items), builder.getInt64(0), next);
   builder.SetInsertPoint(test);
   llvm::PHINode* const index = builder.CreatePHI(builder.getInt64Ty(), 2);
   builder.CreateCondBr(builder.CreateICmpULT(index, original.getArgOperand(2)), body, after);
@@ -85,8 +90,7 @@ void lower_group_copy(llvm::CallInst& original, bool is_strided) {
        {element(original.getArgOperand(0)), element(original.getArgOperand(1)),
         builder.getInt64(bytes), builder.getInt64(bytes)});
   index->addIncoming(first, before);
-  index->addIncoming(
-      builder.CreateAdd(index, call(builder, "pz_local_size", builder.getInt64Ty(), {})), body);
+  index->addIncoming(builder.CreateAdd(index, items), body);
   builder.CreateBr(test);
   original.replaceAllUsesWith(llvm::Constant::getNullValue(original.getType()));
 }

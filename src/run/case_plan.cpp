@@ -85,7 +85,8 @@ std::optional<Case> CasePlan::next(double seconds) {
     const Case wanted{sizes[position_ / trials_.seeds], trials_.first_seed + k};
     const bool is_rung = k == 0 && (position_ == 0 || wanted.scale == sizes.back() ||
                                     std::has_single_bit(wanted.scale - 1));
-    const bool fits = forecast(wanted.scale) < room_for(wanted.scale, is_rung);
+    const bool fits = position_ == 0 || (is_rung && wanted.scale <= max_tiny_size) ||
+                      forecast(wanted.scale) < room_for(wanted.scale, is_rung);
     if (is_rung && !fits) {
       const std::optional<std::uint32_t> lower = lower_rung(wanted.scale);
       just_skipped_ = 0;

@@ -99,6 +99,25 @@ kernel void harmless(global uchar* bytes, global int* flag, global int4* lanes, 
   if (*sloppy == 0) *sloppy = 1;  // puzzler: ignore race
 }
 
+typedef struct {
+  float4 place;
+  float speed[2];
+} Body;
+
+float gap(Body a, Body b) { return (a.place - b.place).x + (WRONG ? b.speed[1] : b.speed[0]); }
+
+// Only the parts of a struct or a vector that are used count as read.
+// run parts 16 4 f128 f64
+kernel void parts(global Body* bodies, global float4* points) {
+  const int i = get_global_id(0);
+  const Body other = bodies[15 - i];
+  // finds race: bodies[
+  bodies[i].speed[1] = gap(bodies[i], other);
+  const float4 twice = points[15 - i] * 2;
+  // finds race: points[
+  points[i].w = WRONG ? twice.w : twice.x;
+}
+
 // run early_return 64 32 z64 40
 kernel void early_return(global int* out, int n) {
   local int tile[32];
@@ -122,6 +141,16 @@ kernel void uneven_loop(global int* out, global const int* in) {
   }
 }
 
+// run shrinking_loop 32 32 u32
+kernel void shrinking_loop(global int* values) {
+  const int i = get_local_id(0);
+  for (int step = 16; step > 0; step /= 2) {
+    if (i < step) values[i] += values[i + step];
+    // finds barrier: work-item 0 did, but work-item 16 returned without it
+    if (i < step || !WRONG) barrier(CLK_GLOBAL_MEM_FENCE);
+  }
+}
+
 // run two_barriers 32 32 z32
 kernel void two_barriers(global int* out) {
   if (get_local_id(0) < (WRONG ? 16 : 32)) {
@@ -139,6 +168,6 @@ kernel void unwaited_copy(global const int* in, global int* out) {
   // finds race: held[
   event_t done = async_work_group_copy(held, in, 16, 0);
   if (!WRONG) wait_group_events(1, &done);
-  out[get_local_id(0)] = held[15 - get_local_id(0)];
+  out[get_local_id(0)] = held[get_local_id(0)];
   if (WRONG) wait_group_events(1, &done);
 }

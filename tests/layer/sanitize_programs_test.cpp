@@ -89,8 +89,8 @@ TEST(SanitizeBinaries, AreCheckedInALaterRunIfTheirSourceWasSeen) {
 
 class SanitizeOwnKernel : public testing::Test {
  protected:
-  Debugged run(const std::string& flags = "") {
-    return debug(fmt::format("env -C {} $PWD/{}launch k.cl -I.", folder[""], programs),
+  Debugged run(const std::string& flags = "", const std::string& options = "-I.") {
+    return debug(fmt::format("env -C {} $PWD/{}launch k.cl {}", folder[""], programs, options),
                  "--sanitize " + flags);
   }
 
@@ -132,6 +132,17 @@ kernel void faulty(global int* out) { out[get_global_id(0)] = out[4]; })");
   const Result unchecked = shell(fmt::format("{}launch {} '' newer", programs, folder["k.cl"]));
   EXPECT_THAT(unchecked.out, HasSubstr("newer"));
   EXPECT_THAT(result.out, HasSubstr(unchecked.out));
+}
+
+TEST_F(SanitizeOwnKernel, MayBeOldAndFromWindowsAndOverloadABuiltIn) {
+  folder.write("k.cl",
+               "\xef\xbb\xbf// Gr\xf6\xdf\r\n"
+               "float dot(global float* v) { return v[4]; }\r\n"
+               "// run k 1 1 z4\r\n"
+               "kernel void k(global float* out) { *out = dot(out) + dot(*out, *out); }\r\n");
+  const Debugged result = run("", "-cl-std=CL1.1");
+  EXPECT_TRUE(finds_only(result, "out_of_bounds", "return v[4]; }\n"));
+  EXPECT_THAT(result.report["unchecked"], testing::IsEmpty());
 }
 
 TEST_F(SanitizeOwnKernel, AShadowThatDoesNotFitIsNamedWithWhatWould) {

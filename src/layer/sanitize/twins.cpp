@@ -74,6 +74,8 @@ check::Reply ask_instrumenter(const check::Request& request, const std::string& 
 std::string device_options(const std::vector<check::Unit>& units) {
   std::string kept = "-w";
   for (const std::string_view word : split(units.at(0).options, ' ')) {
+    // A twin is in OpenCL C 1.2, even if its kernel is older.
+    if (word == "-cl-std=CL1.0" || word == "-cl-std=CL1.1") continue;
     if (word.starts_with("-cl-") && word != "-cl-opt-disable" && word != "-cl-kernel-arg-info")
       kept += fmt::format(" {}", word);
   }
