@@ -294,10 +294,12 @@ build/fuzz/%.cpp.o: %.cpp
 
 build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
     base/heap_blocks base/json base/limits base/trace host/host_memory host/machine host/settings \
-    grade/config grade/intake/roster runtime/device/selection))
+    base/encoding runtime/device/selection $(addprefix grade/,config config_values term/rules \
+    $(addprefix intake/,archive download layout roster) \
+    $(addprefix people/,extensions gradebook moment person table))))
 build/fuzz/files: $(call fuzz_objects,$(addprefix src/model/,document field_arrays wire_reader wire_writer))
 build/fuzz/files build/fuzz/settings: build/fuzz/%: $(call fuzz_objects,tests/fuzz/% tests/fuzz/target \
     $(basename $(wildcard puzzles/*/puzzle.cpp)) \
     $(addprefix src/,base/errors base/file base/text host/log model/check model/plugin_file \
     model/random model/registry))
-	$(FUZZ_CXX) $^ -o $@ -lcsv -lfmt -ltbb
+	$(FUZZ_CXX) $^ -o $@ -larchive -lcsv -lfmt -ltbb

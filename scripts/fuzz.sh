@@ -20,6 +20,7 @@ while read -r seed; do
   count=$((count + 1))
   printf %b "$seed" >"build/fuzz/corpus/settings/seed-$count"
 done <tests/fuzz/settings.txt
+{ printf 'archive ' && tar -b1 -c templates/gitignore; } >build/fuzz/corpus/settings/seed-archive
 
 # fuzz TARGET [SEEDS]. An input must fit in a pipe.
 fuzz() {

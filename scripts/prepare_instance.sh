@@ -15,6 +15,17 @@ stop() {
 # A new instance may still be running its own updates.
 apt_install() { apt-get -o DPkg::Lock::Timeout=900 install -y -qq --no-install-recommends "$@"; }
 
+# That time-out does not cover the lock on apt's lists.
+apt_update() {
+  local limit=$((SECONDS + 900)) said
+  until said=$(LC_ALL=C apt-get update -qq 2>&1); do
+    [[ $said == *'Could not get lock'* && $SECONDS -lt $limit ]] || stop "apt-get update failed: $said"
+    echo "prepare_instance: waiting for another program to finish with apt's lists" >&2
+    sleep 2
+  done
+  [[ -z $said ]] || echo "$said" >&2
+}
+
 has_nvidia_gpu() { grep -qsx 0x10de /sys/bus/pci/devices/*/vendor; }
 has_nvidia_library() { [[ $(ldconfig -p) == *libnvidia-opencl.so.1* ]]; }
 
@@ -33,7 +44,7 @@ checkout=$(realpath "$(dirname "$0")/..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-apt-get -o DPkg::Lock::Timeout=900 update -qq
+apt_update
 # The last three are for course-style submissions, which use OpenCL and TBB directly.
 apt_install bubblewrap ca-certificates curl git gnuplot-nox pocl-opencl-icd \
   libtbb-dev ocl-icd-opencl-dev opencl-clhpp-headers

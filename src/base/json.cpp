@@ -1,6 +1,8 @@
 #include "base/json.hpp"
 
-#include "base/file.hpp"
+#include <set>
+
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "puzzler/error.hpp"
 
@@ -16,12 +18,19 @@ std::string plain(const Json& value) {
 }
 
 Json read_json(const std::string& path) {
-  const auto shallow = [&](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+  std::vector<std::set<std::string>> keys;  // Of each object that is open.
+  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
     if (depth > 32) fail(ErrorKind::input, "{} is nested more than 32 deep", quote(path));
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(plain(value)).second) {
+      fail(ErrorKind::input, "{} has the key {} twice in one object; keep one", quote(path),
+           quote(plain(value)));
+    }
     return true;
   };
   try {
-    Json json = Json::parse(File::open(path).read_rest(64 << 20), shallow, true, true);
+    Json json = Json::parse(read_text(path, 64 << 20), check, true, true);
     if (!json.is_object()) fail(ErrorKind::input, "{} must hold a JSON object", quote(path));
     return json;
   } catch (const Json::exception& error) {

@@ -227,11 +227,10 @@ void add_profile(CLI::App& app, PuzzlerArguments& arguments) {
 void add_grade(CLI::App& app, PuzzlerArguments& arguments) {
   GradeArguments& grade = arguments.grade;
   add(app, "CLASS", grade.roster, "",
-      "A folder of submissions, or a CSV roster of names and paths or git URLs")
+      "A folder of submissions, a Canvas or Moodle download, a CSV roster, or one project")
       ->required();
   add(app, "--out", grade.out, "DIR",
-      "Where results go; the same command resumes from what is there")
-      ->required();
+      "Where results go; the same command resumes. A project needs none");
   app.add_option("--puzzles", grade.puzzles,
                  "The puzzles to grade; else those in the config, else all")
       ->type_name("A,B,...")
@@ -240,6 +239,18 @@ void add_grade(CLI::App& app, PuzzlerArguments& arguments) {
   add(app, "--budget", grade.budget, "SECONDS",
       "The solving time for each submission and puzzle (60)");
   add(app, "--config", grade.config, "FILE", "JSON with weights, mark bands, engines and limits");
+  CLI::Option* const gradebook =
+      add(app, "--gradebook", grade.gradebook, "EXPORT.csv",
+          "Fill in this export from Canvas or Moodle, as DIR/gradebook.csv");
+  add(app, "--column", grade.column, "NAME", "The gradebook's column for the marks")
+      ->needs(gradebook);
+  add(app, "--deadline", grade.deadline, "TIME",
+      "Grade the last commit up to then, such as 2026-03-02T17:00+01:00; or 'none'");
+  for (const auto& [flag, names, help] :
+       {std::tuple("--regrade", &grade.regrade,
+                   "Grade this student's present work, keeping the earlier result"),
+        {"--remove", &grade.remove, "Drop a student who has left the class from the results"}})
+    app.add_option(flag, *names, help)->type_name("NAME")->allow_extra_args(false);
   app.add_flag("--slurm", grade.slurm, "Send the submissions out as an sbatch array, one GPU each");
   app.add_flag("--no-sandbox", grade.no_sandbox, "Run submissions unconfined, as you");
   add_device_choice(app, arguments.options);

@@ -109,6 +109,11 @@ struct GradeArguments {
   std::vector<std::string> puzzles;
   std::optional<std::string> budget;
   std::optional<std::string> config;
+  std::string gradebook;
+  std::string column;
+  std::optional<std::string> deadline;
+  std::vector<std::string> regrade;
+  std::vector<std::string> remove;
   bool no_sandbox = false;
   bool slurm = false;
   /// For a Slurm task: its submission's place in the saved plan.

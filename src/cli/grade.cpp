@@ -2,16 +2,21 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
 #include "grade/examiner.hpp"
-#include "grade/intake/intake.hpp"
+#include "grade/intake/layout.hpp"
 #include "grade/machine/slurm.hpp"
 #include "grade/marks/results.hpp"
+#include "grade/people/moment.hpp"
+#include "grade/term/enrolment.hpp"
+#include "grade/term/handouts.hpp"
 #include "host/machine.hpp"
 #include "host/settings.hpp"
 #include "measure/plot.hpp"
+#include "model/registry.hpp"
 #include "puzzler/log.hpp"
 
 namespace puzzler::cli {
@@ -19,24 +24,74 @@ namespace {
 
 using namespace grade;
 
-Plan make_plan(const PuzzlerArguments& arguments, const std::vector<Submission>& submissions) {
-  const GradeArguments& asked = arguments.grade;
+/// For a student who gives no --out.
+class TemporaryFolder {
+ public:
+  TemporaryFolder() : path(fs::temp_directory_path() / "puzzler-grade-XXXXXX") {
+    if (mkdtemp(path.data()) == nullptr) fail_with_errno("cannot make " + quote(path));
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  std::string path;
+};
+
+/// Those whose engine PUZZLE.mine is named in a source at the top of the project.
+Words puzzles_of(const fs::path& project) {
+  std::string sources;
+  for (const fs::directory_entry& entry : entries_of(project)) {
+    if (entry.path().extension() == ".cpp" && entry.is_regular_file())
+      sources += File::open(entry.path()).read_rest(64 << 20);
+  }
+  Words puzzles;
+  for (const PuzzleEntry* puzzle : all_puzzles()) {
+    if (sources.find('"' + puzzle->name + ".mine\"") != std::string::npos)
+      puzzles.push_back(puzzle->name);
+  }
+  return puzzles;
+}
+
+Json read_config(const GradeArguments& asked, bool is_project) {
   Json config = asked.config ? read_json(*asked.config) : Json::object();
+  if (asked.config) anchor_paths(config, fs::absolute(*asked.config).parent_path());
   if (asked.budget) config["budget_seconds"] = parse_seconds(*asked.budget, "--budget");
-  Plan plan{.store = Store(asked.out),
+  if (!is_project) return config;
+  // A student wants the work graded as it stands, and does not have the instructor's files.
+  for (const char* key : {"deadline", "extensions", "starter"}) config.erase(key);
+  if (!asked.deadline) config.erase("late");
+  return config;
+}
+
+Plan make_plan(const PuzzlerArguments& arguments, const Class& read, const fs::path& out) {
+  const GradeArguments& asked = arguments.grade;
+  const Json config = read_config(asked, read.is_project);
+  const bool is_open = read.is_project && asked.puzzles.empty() && !config.contains("puzzles");
+  Plan plan{.store = Store(out),
             .config_json = config,
-            .config = parse_config(config, asked.config.value_or(""), asked.puzzles),
+            .config = parse_config(config, asked.config.value_or(""),
+                                   is_open ? puzzles_of(asked.roster) : asked.puzzles),
             .names = {},
             .plugins = {},
-            .hidden = {canonical(fs::path(asked.roster))},
+            .hidden = {weakly_canonical(fs::absolute(asked.roster))},
             .device_choice = settings().device,
             .threads = arguments.options.threads,
-            .confined = !asked.no_sandbox};
+            .confined = !asked.no_sandbox,
+            .deadline_flag = asked.deadline.value_or("")};
+  if (asked.deadline && *asked.deadline != "none") parse_moment(*asked.deadline, "--deadline");
+  const TermRules& term = plan.config.term;
+  if (!term.starter.empty() && !fs::is_directory(term.starter))
+    fail(ErrorKind::usage, "starter must be a folder, and {} is not", quote(term.starter));
+  for (const std::string& path : {asked.gradebook, term.extensions}) {
+    if (!path.empty()) plan.hidden.push_back(fs::absolute(path));
+  }
   for (const std::string& plugin : arguments.options.plugins)
     plan.plugins.push_back(fs::absolute(plugin));
-  for (const Submission& submission : submissions) {
-    plan.names.push_back(plain(Json::parse(to_text(submission.name))));  // As it will be read back.
-    if (!submission.source.starts_with('/')) continue;
+  for (const Submission& submission : read.submissions) {
+    if (!submission.source.starts_with('/') || !submission.pieces.empty()) continue;
     std::error_code unreachable;
     const fs::path source = fs::weakly_canonical(submission.source, unreachable);
     if (unreachable) continue;  // It will be reported as missing.
@@ -65,11 +120,11 @@ void grade_here(Plan& plan) {
   remove(unfinished);
 }
 
-std::string summary(const Plan& plan, const Standings& standings) {
+std::string count_verdicts(const Plan& plan, const Standings& standings) {
   std::vector<Words> rows{
       {"puzzle", "correct", "wrong", "crashed", "timeout", "build_failed", "missing"}};
   for (std::size_t puzzle = 0; puzzle < plan.config.puzzles.size(); ++puzzle) {
-    Words row{plan.config.puzzles[puzzle].name};
+    Words row{plan.config.puzzles[puzzle].part};
     for (std::size_t column = 1; column < rows[0].size(); ++column) {
       row.push_back(std::to_string(std::count_if(
           standings.submissions.begin(), standings.submissions.end(),
@@ -77,53 +132,89 @@ std::string summary(const Plan& plan, const Standings& standings) {
     }
     rows.push_back(row);
   }
-  return fmt::format("{}\nreport.html, results.csv, results.json and feedback/ are in {}\n",
-                     align(rows), shell_word(plan.store.folder().string()));
+  return align(rows);
 }
 
-void report(const Plan& plan) {
-  const Standings standings = work_out_standings(plan);
-  if (standings.ungraded_jobs == plan.names.size() * plan.config.puzzles.size()) return;
-  write_tables(plan, standings);
-  write_pages(plan, standings);
-  results().write(summary(plan, standings));
+std::string tell_student(const Plan& plan, const Standings& standings) {
+  const Standing& standing =
+      *std::find_if(standings.submissions.begin(), standings.submissions.end(),
+                    [&](const Standing& one) { return one.name == plan.names.front(); });
+  return to_text(submission_results(plan, standing), 2) + "\n";
 }
 
-}  // namespace
+/// What a run hands back, besides its records.
+struct Outputs {
+  bool is_project;
+  bool has_files;
+  std::optional<Gradebook> gradebook;
 
-void grade_command(const PuzzlerArguments& arguments) {
-  const GradeArguments& asked = arguments.grade;
-  if (asked.out.empty()) fail(ErrorKind::usage, "--out needs a folder");
-  apply(arguments.options);
-  std::vector<Submission> submissions = read_class(asked.roster, asked.out);
-  Plan plan = make_plan(arguments, submissions);
-  require_gnuplot();
+  void write(Plan& plan) const {
+    const Standings standings = work_out_standings(plan);
+    if (standings.ungraded_jobs == plan.names.size() * plan.config.puzzles.size()) return;
+    results().write(is_project ? tell_student(plan, standings) : count_verdicts(plan, standings));
+    if (!has_files) return;
+    const fs::path& folder = plan.store.folder();
+    if (gradebook) {
+      write_gradebook(plan, standings, *gradebook);
+    } else if (exists(folder / "gradebook.csv")) {
+      plan.note("gradebook.csv is from an earlier run; give --gradebook to fill it in again.");
+    }
+    if (!is_project) write_similarity(plan);
+    write_marks_table(plan, standings);
+    write_tables(plan, standings);
+    write_pages(plan, standings);
+    const std::string notes = plan.notes.empty() ? "" : join(plan.notes, "\n") + "\n";
+    replace_file(folder / "notes.txt", notes);
+    results().write(fmt::format(
+        "\n{}{}report.html, {}marks.csv, results.csv, results.json and feedback/ are in {}\n",
+        notes, notes.empty() ? "" : "\n", gradebook ? "gradebook.csv, " : "",
+        shell_word(folder.string())));
+  }
+};
+
+void mark(const GradeArguments& asked, Plan plan, Class read, const Outputs& outputs) {
   plan.store.create();
   const Lock lock(plan.store.vault() / "run.lock",
                   fmt::format("another `puzzler grade` is using {}", quote(asked.out)));
   plan.continue_saved();
   await_earlier_array(plan.store);
-
+  remove_tree(plan.store.vault() / "probes");  // Those of runs that were killed.
+  enrol(plan, std::move(read), {asked.regrade, asked.remove});
   // Otherwise it is saved once the machine has passed its test, so that a flag can be put right.
-  if (asked.slurm) plan.save();
-  for (std::size_t i = 0; i < submissions.size(); ++i) {
-    submissions[i].name = plan.names[i];
-    fetch(plan, submissions[i]);
-  }
+  if (asked.slurm || exists(plan.store.plan())) plan.save();
 
   try {
     asked.slurm ? grade_on_slurm(plan) : grade_here(plan);
   } catch (const Error& error) {
-    if (error.kind() == ErrorKind::usage) throw;
+    if (error.kind() == ErrorKind::usage || !outputs.has_files) throw;
     log_line(LogLevel::fatal, "{}", error.what());
-    report(plan);
+    outputs.write(plan);
     log_line(LogLevel::fatal,
              "Grading has stopped{}. Nobody is marked down, and the same command resumes it.",
              error.kind() == ErrorKind::device ? ", and the fault is the machine's" : "");
-    if (error.kind() == ErrorKind::interrupted) std::raise(SIGINT);
     throw Error(error.kind(), "");
   }
-  report(plan);
+  outputs.write(plan);
+}
+
+}  // namespace
+
+void grade_command(const PuzzlerArguments& arguments) try {
+  const GradeArguments& asked = arguments.grade;
+  apply(arguments.options);
+  Class read = read_class(asked.roster, asked.out);
+  Outputs outputs{read.is_project, !asked.out.empty(), std::nullopt};
+  if (!outputs.has_files && (!read.is_project || asked.slurm || !asked.gradebook.empty()))
+    fail(ErrorKind::usage,
+         "--out is required: it needs a folder, unless one project is graded here");
+  if (!asked.gradebook.empty()) outputs.gradebook.emplace(asked.gradebook, asked.column);
+  std::optional<TemporaryFolder> temporary;
+  Plan plan = make_plan(arguments, read, outputs.has_files ? asked.out : temporary.emplace().path);
+  if (outputs.has_files) require_gnuplot();
+  mark(asked, std::move(plan), std::move(read), outputs);
+} catch (const Error& error) {
+  if (error.kind() == ErrorKind::interrupted) std::raise(SIGINT);
+  throw;
 }
 
 void grade_task_command(const PuzzlerArguments& arguments) {

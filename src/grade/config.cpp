@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "grade/config_values.hpp"
 #include "model/registry.hpp"
 
 namespace puzzler::grade {
@@ -22,36 +23,6 @@ constexpr std::array<std::pair<const char*, double Limits::*>, 10> limit_keys{{
     {"reference_seconds", &Limits::reference_seconds},
     {"appeal_seconds", &Limits::appeal_seconds},
 }};
-
-[[noreturn]] void refuse(std::string_view key, const Json& value, std::string_view wanted) {
-  fail(ErrorKind::usage, "{} is {}, but must be {}", key, shorten(to_text(value), 80), wanted);
-}
-
-void require_object(const Json& value, std::string_view key, const Words& known) {
-  if (!value.is_object()) refuse(key, value, "an object, in braces");
-  for (const auto& item : value.items()) {
-    if (std::find(known.begin(), known.end(), item.key()) == known.end())
-      fail(ErrorKind::usage, "{} has no key {}; {}", key, quote(item.key()),
-           suggest(item.key(), known));
-  }
-}
-
-double positive(const Json& value, std::string_view key) {
-  if (!value.is_number() || value <= 0 || value >= 1e9)
-    refuse(key, value, "a positive number, below 1e9");
-  return value;
-}
-
-/// A program that was given a NUL would see only what came before it.
-bool is_word(const Json& value) {
-  return value.is_string() && plain(value).find('\0') == std::string::npos;
-}
-
-Words words(const Json& value, std::string_view key) {
-  if (!value.is_array() || !std::all_of(value.begin(), value.end(), is_word))
-    refuse(key, value, "a list of strings");
-  return value;
-}
 
 std::vector<std::pair<double, double>> parse_bands(const Json& value, const std::string& key) {
   constexpr const char* wanted =
@@ -100,13 +71,15 @@ Limits parse_limits(const Json& value) {
 
 Config parse_all(const Json& json) {
   require_object(json, "the config",
-                 {"version", "budget_seconds", "puzzles", "limits", "expose", "sbatch"});
+                 {"version", "budget_seconds", "puzzles", "limits", "expose", "sbatch", "deadline",
+                  "extensions", "late", "build", "environment", "starter"});
   if (json.contains("version") && json["version"] != 1)
     refuse("version", json["version"], "1 for this puzzler");
   Config config;
   if (json.contains("budget_seconds"))
     config.budget_seconds = positive(json["budget_seconds"], "budget_seconds");
   config.limits = parse_limits(json.value("limits", Json::object()));
+  config.term = parse_term_rules(json);
   config.sbatch = words(json.value("sbatch", Json::array()), "sbatch");
   config.expose = words(json.value("expose", Json::array()), "expose");
   for (const std::filesystem::path path : config.expose) {

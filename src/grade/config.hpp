@@ -6,6 +6,7 @@
 
 #include "base/json.hpp"
 #include "base/process.hpp"
+#include "grade/term/rules.hpp"
 
 namespace puzzler::grade {
 
@@ -49,6 +50,7 @@ struct Config {
   Limits limits{};
   Words expose{};
   Words sbatch{};
+  TermRules term{};
 };
 
 /// Throws ErrorKind::usage, naming `source` and the key at fault. `chosen` picks the puzzles;

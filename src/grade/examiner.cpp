@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "grade/intake/intake.hpp"
+#include "grade/intake/build.hpp"
 #include "grade/machine/watched.hpp"
 #include "grade/timing/hints.hpp"
 #include "host/installation.hpp"
@@ -127,7 +127,8 @@ void Examiner::examine(const std::string& name) {
 
   Json built = load_record(store.build_record(name));
   if (built.is_null() || (built["verdict"].is_null() && !exists(store.cell(name)))) {
-    built = attempt(store.build_record(name), [&] { return build(plan_, machine_.sandbox, name); })
+    built = attempt(store.build_record(name),
+                    [&] { return json_of(build(plan_, machine_.sandbox, name)); })
                 .value_or(Json{{"kind", nullptr},
                                {"verdict", "build_failed"},
                                {"message", set_aside},
@@ -140,7 +141,7 @@ void Examiner::examine(const std::string& name) {
     if (!built["verdict"].is_null()) {
       save_record(record, job_record(rules, built,
                                      {built["verdict"], built["message"], built["log"],
-                                      built.contains("set_aside")}));
+                                      built.value("set_aside", false)}));
     } else if (!attempt(record, [&] { return run_job(name, rules, built); })) {
       save_record(record, job_record(rules, built, {"crashed", set_aside, "", true}));
     }

@@ -1,8 +1,11 @@
 #include "grade/plan.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "grade/records.hpp"
 #include "model/registry.hpp"
+#include "puzzler/log.hpp"
 
 namespace puzzler::grade {
 namespace {
@@ -21,6 +24,7 @@ struct SavedPlan {
   std::string threads{};
   bool confined = true;
   std::string device{};
+  std::string deadline_flag{};
 
   void fields(RecordFields& field) {
     field.added("marking_rule", marking_rule);
@@ -34,6 +38,7 @@ struct SavedPlan {
     field("threads", threads);
     field("confined", confined);
     field("device", device);
+    field.added("deadline", deadline_flag);
   }
 };
 
@@ -57,6 +62,16 @@ Json terms_of(const Plan& plan) {
 
 }  // namespace
 
+void Plan::note(const std::string& sentence) {
+  log_line(LogLevel::info, "{}", sentence);
+  notes.push_back(sentence);
+}
+
+std::string Plan::deadline() const {
+  if (deadline_flag == "none") return {};
+  return deadline_flag.empty() ? config.term.deadline : deadline_flag;
+}
+
 void Plan::save() const {
   Words parts;
   for (const PuzzleRules& rules : config.puzzles) parts.push_back(rules.part);
@@ -65,7 +80,7 @@ void Plan::save() const {
   terms.update(terms_of(*this));
   grade::save(store.plan(),
               SavedPlan{marking_rule, terms, config_json, parts, names, plugins, hidden,
-                        device_choice, threads, confined, device},
+                        device_choice, threads, confined, device, deadline_flag},
               format);
 }
 
@@ -74,6 +89,11 @@ void Plan::continue_saved() {
   if (!saved) return;
   marking_rule = saved->marking_rule;
   device = saved->device;
+  names = saved->names;
+  if (deadline_flag.empty() && config.term.deadline.empty()) deadline_flag = saved->deadline_flag;
+  hidden.insert(hidden.end(), saved->hidden.begin(), saved->hidden.end());
+  std::sort(hidden.begin(), hidden.end());
+  hidden.erase(std::unique(hidden.begin(), hidden.end()), hidden.end());
   const Json terms = terms_of(*this);
   for (const auto& term : terms.items()) {
     const Json before = saved->terms.value(term.key(), term.value());

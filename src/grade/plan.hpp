@@ -24,6 +24,15 @@ struct Plan {
   std::string device{};
   /// A folder keeps the rule that it was begun with.
   int marking_rule = present_rule;
+  /// --deadline, which holds for later runs too. "none" lifts the deadline.
+  std::string deadline_flag{};
+  /// What this run has to tell the instructor, in sentences. They are not saved.
+  Words notes{};
+
+  /// Logs it too.
+  void note(const std::string& sentence);
+  /// As it was typed; "" if there is none.
+  [[nodiscard]] std::string deadline() const;
 
   /// Whether a project is charged for passing its input and output, as it was by the first rule.
   [[nodiscard]] bool times_pipes() const {
@@ -31,7 +40,8 @@ struct Plan {
   }
 
   void save() const;
-  /// Refuses to go on from a saved plan whose scores would not compare, and takes over its device.
+  /// Refuses to go on from a saved plan whose scores would not compare. Takes over its device,
+  /// its students and its deadline.
   void continue_saved();
   /// Also loads its plugins.
   static Plan load(const Store& store);

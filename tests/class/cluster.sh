@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # cluster.sh COMMAND... runs a command beside a throw-away Slurm cluster of two nodes, each with a
 # pretend GPU. The cluster has a network and processes of its own, so nothing outside can reach it and
-# nothing outlives it.
+# nothing outlives it. MORE_SETTINGS is added to its slurm.conf.
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
 if (($$ != 1)); then
@@ -38,6 +38,7 @@ GresTypes=gpu
 NodeName=n1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=16821 CPUs=1 Gres=gpu:1
 NodeName=n2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=16822 CPUs=1 Gres=gpu:1
 PartitionName=all Nodes=n1,n2 Default=YES State=UP
+${MORE_SETTINGS:-}
 END
 echo "Name=gpu File=/dev/null" >"$home/gres.conf"
 

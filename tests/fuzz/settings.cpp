@@ -1,5 +1,5 @@
-// Fuzzes what people type: command lines, variables, and the grader's config and roster. The first
-// word of an input names the parser, as in settings.txt. No command is run.
+// Fuzzes what people type or hand in: command lines, variables, and the grader's config, tables and
+// archives. The first word of an input names the parser, as in settings.txt. No command is run.
 #include "host/settings.hpp"
 
 #include "base/file.hpp"
@@ -7,7 +7,10 @@
 #include "cli/arguments.hpp"
 #include "cli/comparison.hpp"
 #include "grade/config.hpp"
-#include "grade/intake/roster.hpp"
+#include "grade/intake/archive.hpp"
+#include "grade/intake/download.hpp"
+#include "grade/people/extensions.hpp"
+#include "grade/people/gradebook.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
 #include "tests/fuzz/target.hpp"
@@ -59,6 +62,33 @@ void parse_command_line(std::string_view program, std::string line) {
   }
 }
 
+void fill_gradebook(const std::string& path) {
+  const grade::Gradebook gradebook(path, "Grade");
+  std::vector<grade::Marked> marked;
+  for (const grade::Person& person : gradebook.people())
+    marked.push_back({person.name, person, 50});
+  const grade::Gradebook::Filled filled = gradebook.fill(marked);
+  insist(filled.marks_written + filled.notes.size() >= marked.size(),
+         "each row has a mark or a note");
+}
+
+void sort_download(std::string_view names) {
+  std::vector<grade::Item> items;
+  for (const std::string_view name : split(names, '\n'))
+    items.push_back({std::string(name), name.ends_with('_')});
+  std::size_t unaccounted = items.size();
+  for (const grade::Submission& student : grade::take_download(items))
+    unaccounted -= student.pieces.size();
+  insist(unaccounted == items.size(), "each file is one student's, or is left");
+}
+
+void read_archive(const std::string& path) {
+  grade::list_archive(path);
+  std::size_t count = 0;
+  grade::read_pieces(path, {{}}, {1 << 20}, [&](std::string_view bytes) { count += bytes.size(); });
+  insist(count < 64 << 20, "an archive is held to its limit");
+}
+
 }  // namespace
 
 void fuzz(std::string_view bytes) {
@@ -68,12 +98,17 @@ void fuzz(std::string_view bytes) {
   if (parser == "limits") parse_limits(text);
   if (parser == "device") ocl::parse_device_choice(text);
   if (parser == "debug") parse_debug_mode(text);
+  if (parser == "moment") grade::parse_moment(std::string(text), "the time");
+  if (parser == "download") sort_download(text);
 
   File file = File::in_memory("the file");
   file.write(text);
   const std::string path = fmt::format("/proc/self/fd/{}", file.descriptor());
   if (parser == "config") grade::parse_config(read_json(path), path);
-  if (parser == "roster") grade::read_class(path, {});
+  if (parser == "roster") grade::read_roster(path);
+  if (parser == "extensions") grade::read_extensions(path, {});
+  if (parser == "gradebook") fill_gradebook(path);
+  if (parser == "archive") read_archive(path);
   if (parser == "benchmark") read_benchmark(path);
 }
 

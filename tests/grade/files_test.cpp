@@ -2,7 +2,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "grade/intake/roster.hpp"
+#include "grade/intake/submission.hpp"
 #include "grade/marks/results.hpp"
 #include "tests/support/shell.hpp"
 
@@ -10,42 +10,6 @@ namespace puzzler::test {
 namespace {
 
 using namespace grade;
-
-std::string roster(const std::string& text) {
-  const Scratch scratch;
-  scratch.write("roster.csv", text);
-  std::string read;
-  for (const Submission& one : read_class(scratch.path("roster.csv"), {}))
-    read += fmt::format("{}|{}|{}\n", one.name, replace_all(one.source, scratch.path(), "./"),
-                        one.branch);
-  return read;
-}
-
-TEST(Roster, ReadsAsASpreadsheetSavesIt) {
-  for (const char* text :
-       {"name,path,branch\n\"Lee, Zoë\",work/zoe,\nBo,git@example.org:bo.git,final\n",
-        "\xEF\xBB\xBFName;Git URL;Branch\r\nLee, "
-        "Zoë;work\\zoe;\r\n;;\r\n\r\nBo;git@example.org:bo.git;final",
-        "Class of 2026\n\nBranch\tNotes\tStudent Name\tURL\tPath\n\t\"two\nlines\"\t Lee, "
-        "Zoë\u00a0\t\twork/zoe\nfinal\t\tBo\tgit@example.org:bo.git\n",
-        "sep=;\rNAME ; PATH ; BRANCH;;\r\"Lee, Zoë\" ; ./work/zoe\rNAME ; PATH ; "
-        "BRANCH;;\rBo;git@example.org:bo.git;final;;\r"}) {
-    EXPECT_EQ(roster(text), "Lee, Zoë|./work/zoe|\nBo|git@example.org:bo.git|final\n") << text;
-  }
-}
-
-TEST(Roster, NamesWhatIsWrong) {
-  for (const auto& [text, message] : {std::pair("a,b\n", "needs a header row"),
-                                      {"name,path\n", "has 0 submissions"},
-                                      {"name,path\nZo\xEB,a\n", "CSV UTF-8"},
-                                      {"name,path\n\n,a\n", "row 3"},
-                                      {"name,path\na,b\na,c\n", "repeats the name 'a', from row 2"},
-                                      {"name,path\nLee, Zoe,a\n", "more cells than the header"},
-                                      {"name,path\n\"a,b\n", "unclosed quote"},
-                                      {"name,path,url\na,b,c\n", "has both"}}) {
-    EXPECT_THAT(refusal(ErrorKind::input, [text = text] { roster(text); }), HasSubstr(message));
-  }
-}
 
 TEST(Config, NamesWhatIsWrong) {
   for (const auto& [text, message] :

@@ -38,10 +38,11 @@ TEST_F(Resume, APluginThatSubmissionsCannotReadIsNotTheirFault) {
 
 TEST_F(Resume, AJobThatTwiceKillsTheDeviceIsSetAside) {
   enrol("breaking-the-device plain");
-  scratch.write("class/breaking-the-device/targets", scratch.path("icd/pocl.icd"));
-  const std::string command =
-      here("mkdir -p icd; cp /etc/OpenCL/vendors/pocl.icd icd/; OCL_ICD_VENDORS=$PWD/icd " + grade +
-           "--no-sandbox");
+  scratch.write("class/breaking-the-device/targets", scratch.path("icd/driver.so"));
+  const std::string command = here(
+      "mkdir -p icd; gcc -shared -o icd/driver.so -Wl,--no-as-needed -l:libpocl.so.2; "
+      "echo \"$PWD/icd/driver.so\" > icd/pocl.icd; OCL_ICD_VENDORS=$PWD/icd " +
+      grade + "--no-sandbox");
   for (int time = 0; time < 2; ++time)
     EXPECT_TRUE(refuses(command, {"device failed its test", "same command resumes"}));
   ASSERT_TRUE(succeeds(command));

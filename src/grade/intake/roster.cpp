@@ -1,173 +1,158 @@
-#include "grade/intake/roster.hpp"
-
-#include <csv.h>
-
+// A class that is given as a table.
 #include <algorithm>
 #include <map>
 
-#include "base/file.hpp"
-#include "base/json.hpp"
 #include "base/text.hpp"
+#include "grade/intake/submission.hpp"
 #include "host/machine.hpp"
 #include "puzzler/error.hpp"
-#include "puzzler/log.hpp"
 
 namespace puzzler::grade {
 namespace {
 
 namespace fs = std::filesystem;
-using Row = std::vector<std::string>;
-
-/// Without the spaces, plain or non-breaking, that come with pasted text.
-std::string clean(std::string_view cell) {
-  return std::string(trim(replace_all(cell, "\u00a0", " ")));
-}
-
-struct Table {
-  std::vector<Row> rows{1};
-  bool is_whole = false;
-};
-
-Table parse_csv(std::string_view text, char separator) {
-  Table table;
-  const auto end_cell = [](void* cell, std::size_t size, void* into) {
-    static_cast<Table*>(into)->rows.back().push_back(clean({static_cast<char*>(cell), size}));
-  };
-  const auto end_row = [](int /*terminator*/, void* into) {
-    static_cast<Table*>(into)->rows.emplace_back();
-  };
-  csv_parser parser{};
-  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-  csv_set_delim(&parser, separator);
-  table.is_whole =
-      csv_parse(&parser, text.data(), text.size(), end_cell, end_row, &table) == text.size() &&
-      csv_fini(&parser, end_cell, end_row, &table) == 0;
-  csv_free(&parser);
-  return table;
-}
-
-/// The columns whose headings are `words`, letters only and best first.
-std::vector<std::size_t> columns_headed(const Row& header,
-                                        std::initializer_list<std::string_view> words) {
-  std::vector<std::size_t> columns;
-  for (const std::string_view word : words) {
-    for (std::size_t i = 0; i < header.size(); ++i) {
-      std::string letters = lower_case(header[i]);
-      std::erase_if(letters, [](unsigned char c) { return std::isalpha(c) == 0; });
-      if (letters == word) columns.push_back(i);
-    }
-  }
-  return columns;
-}
 
 struct Layout {
-  std::vector<std::size_t> names, sources, branches;
+  PersonColumns people;
+  std::vector<std::size_t> sources, revisions, times;
 
   explicit Layout(const Row& header)
-      : names(columns_headed(header, {"name", "studentname", "fullname", "student", "login",
-                                      "username", "studentid", "id"})),
-        sources(columns_headed(header,
-                               {"source", "path", "folder", "url", "giturl", "git", "repository",
-                                "repositoryurl", "repo", "repourl", "pathorurl", "submission"})),
-        branches(columns_headed(header, {"branch", "gitbranch"})) {
-    names.resize(std::min<std::size_t>(names.size(), 1));
-  }
+      : people(header),
+        sources(columns_headed(
+            header,
+            {"source", "path", "folder", "url", "giturl", "git", "repository", "repositoryurl",
+             "repo", "repourl", "pathorurl", "submission", "studentrepositoryurl", "archive"})),
+        // The most exact first.
+        revisions(
+            columns_headed(header, {"commit", "commithash", "commitid", "commitsha", "gitcommit",
+                                    "sha", "hash", "revision", "tag", "tagname", "gittag", "ref",
+                                    "gitref", "branch", "branchname", "gitbranch"})),
+        times(columns_headed(header, {"submitted", "submittedat", "submissiontime",
+                                      "submissiontimestamp", "submissiondate"})) {}
 
-  [[nodiscard]] bool is_header() const { return !names.empty() && !sources.empty(); }
+  [[nodiscard]] bool uses(std::size_t column) const {
+    for (const std::vector<std::size_t>& columns : {people.all(), sources, revisions, times}) {
+      if (std::count(columns.begin(), columns.end(), column) > 0) return true;
+    }
+    return false;
+  }
 };
 
+bool is_present(const std::string& path) {
+  std::error_code unreachable;
+  return fs::exists(path, unreachable);
+}
+
+/// What is there is a path, whatever its name. Otherwise a URL is as git tells one.
 std::string locate(const std::string& source, const fs::path& roster) {
-  if (source.empty() || source.find(':') < source.find('/')) return source;  // As git tells a URL.
+  if (source.empty()) return {};
   if (source.starts_with("~/")) return variable("HOME") + source.substr(1);
-  return (absolute(roster).parent_path() / replace_all(source, "\\", "/")).lexically_normal();
+  const std::string path =
+      (absolute(roster).parent_path() / replace_all(source, "\\", "/")).lexically_normal();
+  const std::size_t colon = source.find(':');
+  return colon > 1 && colon < source.find_first_of("/\\ ") && !is_present(path) ? source : path;
 }
 
-std::vector<Submission> read_rows(const std::vector<Row>& rows, std::size_t header,
-                                  const fs::path& roster) {
-  const Layout layout(rows[header]);
-  std::vector<Submission> submissions;
-  std::map<std::string, std::size_t> row_of;
-  for (std::size_t r = header + 1; r < rows.size(); ++r) {
-    const Row& row = rows[r];
-    const std::string where = fmt::format("row {} of {}", r + 1, quote(roster.string()));
-    const auto cell = [&](const std::vector<std::size_t>& columns) {
-      std::string value;
-      for (const std::size_t column : columns) {
-        if (column >= row.size() || row[column].empty()) continue;
-        if (!value.empty())
-          fail(ErrorKind::input, "{} has both {} and {}; keep one", where, quote(value),
-               quote(row[column]));
-        value = row[column];
-      }
-      return value;
-    };
-    const Submission submission{cell(layout.names), locate(cell(layout.sources), roster),
-                                cell(layout.branches)};
-    if (row == rows[header] || (submission.name.empty() && submission.source.empty())) continue;
-    if (submission.name.empty()) fail(ErrorKind::input, "{} has no name", where);
-    if (row.size() > rows[header].size() && !row[rows[header].size()].empty())
+/// A comment; or a total, or the like, with no work that can be found.
+bool is_no_student(const Row& row, const Submission& submission) {
+  const std::string first =
+      lower_case(*std::find_if_not(row.begin(), row.end(), std::mem_fn(&std::string::empty)));
+  if (first.starts_with('#') && (first.size() == 1 || std::isdigit(first[1] & 0xff) == 0))
+    return true;
+  if (submission.is_url() || is_present(submission.source)) return false;
+  if (submission.source.empty() &&
+      (submission.name.empty() || first.find(':') != std::string::npos))
+    return true;
+  std::string letters = lower_case(join(row, " "));
+  std::erase_if(letters, [](unsigned char c) { return c < 0x80 && std::isalpha(c) == 0; });
+  // Sum and Mean are names too, so these must be all that the row says but for numbers.
+  for (const char* word : {"sum", "count", "average", "mean", "students", "rows", "subtotal"}) {
+    if (letters == word) return true;
+  }
+  for (const char* start : {"total", "grandtotal", "pointspossible", "generated", "exported"}) {
+    if (letters.starts_with(start)) return true;
+  }
+  return false;
+}
+
+/// An unquoted comma in a name moves every later cell along, and the row may still fit.
+void require_unshifted(const Table& table, std::size_t number, const Layout& layout,
+                       const Submission& submission, const fs::path& roster) {
+  if (submission.source.empty() || submission.is_url() || is_present(submission.source)) return;
+  const Row row = table.row(number);
+  for (std::size_t later = layout.sources.front() + 1; later < row.size(); ++later) {
+    const std::string& cell = row[later];
+    if (cell.starts_with('/') || cell.ends_with(".git") || cell.find("://") != std::string::npos ||
+        is_present(locate(cell, roster))) {
+      const bool may_be_link = !layout.uses(later) && later > layout.sources.front() + 1;
+      if (may_be_link || first_cell(row, layout.sources).find('/') != std::string::npos) continue;
       fail(ErrorKind::input,
-           "{} has more cells than the header; put quotes round a name with a comma in it", where);
-    if (const auto [first, is_new] = row_of.emplace(submission.name, r + 1); !is_new)
-      fail(ErrorKind::input, "{} repeats the name {}, from row {}", where, quote(submission.name),
-           first->second);
-    submissions.push_back(submission);
-  }
-  return submissions;
-}
-
-std::vector<Submission> read_roster(const fs::path& path) {
-  std::string text = File::open(path).read_rest(16 << 20);
-  if (text.find('\0') != std::string::npos || Json::parse(to_text(text)) != text)
-    fail(ErrorKind::input, "{} is not UTF-8 text: save it as \"CSV UTF-8\"", quote(path.string()));
-  if (text.starts_with("\ufeff")) text.erase(0, 3);
-  text = replace_all(text, "\r\n", "\n");
-
-  for (const char separator : {',', ';', '\t', '|'}) {
-    const Table table = parse_csv(text, separator);
-    const auto header = std::find_if(table.rows.begin(), table.rows.end(),
-                                     [](const Row& row) { return Layout(row).is_header(); });
-    if (header == table.rows.end()) continue;
-    if (!table.is_whole)
-      fail(ErrorKind::input, "row {} of {} has a stray or unclosed quote", table.rows.size(),
-           quote(path.string()));
-    return read_rows(table.rows, header - table.rows.begin(), path);
-  }
-  fail(ErrorKind::input,
-       "{} needs a header row with the columns 'name' and 'path' or 'url', and 'branch' if you "
-       "want one",
-       quote(path.string()));
-}
-
-std::vector<Submission> read_folder(const fs::path& path, const fs::path& out) {
-  std::vector<Submission> submissions;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-    const std::string name = entry.path().filename();
-    std::error_code absent;
-    if (name.starts_with('.') || name == "__MACOSX" || equivalent(entry, out, absent)) continue;
-    if (entry.is_directory(absent)) {
-      submissions.push_back({name, canonical(entry)});
-    } else {
-      log_line(LogLevel::info, "passing over {}, which is not a folder", quote(name));
+           "{} has {} as its source and {} after it; put quotes round a name with a comma in it",
+           table.where(number), quote(first_cell(row, layout.sources)), quote(cell));
     }
   }
-  std::sort(submissions.begin(), submissions.end(),
-            [](const Submission& a, const Submission& b) { return a.name < b.name; });
-  return submissions;
+}
+
+Submission read_submission(const Row& row, const Layout& layout, const fs::path& roster) {
+  const Person person = layout.people.read(row);
+  return {.name = person.name,
+          .person = person,
+          .source = locate(first_cell(row, layout.sources), roster),
+          .branch = first_cell(row, layout.revisions),
+          .submitted = first_cell(row, layout.times)};
+}
+
+void require_one_source(const Table& table, std::size_t number, const Layout& layout) {
+  const Row row = table.row(number);
+  const std::string source = first_cell(row, layout.sources);
+  for (const std::size_t column : layout.sources) {
+    if (row[column].empty() || row[column] == source) continue;
+    fail(ErrorKind::input, "{} has both {} and {}; keep one", table.where(number), quote(source),
+         quote(row[column]));
+  }
 }
 
 }  // namespace
 
-std::vector<Submission> read_class(const fs::path& path, const fs::path& out) {
-  std::error_code unreachable;  // Opening it as a roster then says why.
-  std::vector<Submission> submissions =
-      is_directory(path, unreachable) ? read_folder(path, out) : read_roster(path);
-  if (submissions.empty() || submissions.size() > max_submissions) {
-    fail(ErrorKind::input,
-         "{} has {} submissions, but a class has from 1 to {}, each a folder or a row",
-         quote(path.string()), submissions.size(), max_submissions);
+Class read_roster(const fs::path& path) {
+  const Table table(
+      path,
+      [](const Row& row) {
+        return !Layout(row).people.all().empty() && !Layout(row).sources.empty();
+      },
+      "the columns 'name' and 'path' or 'url', and 'branch' if you want one");
+  const Layout layout(table.header());
+  Class read;
+  std::vector<std::string> unused;
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    if (!layout.uses(column) && !table.header()[column].empty())
+      unused.push_back(quote(table.header()[column]));
   }
-  return submissions;
+  if (!unused.empty())
+    read.notes.push_back("These columns of the roster are not used: " + join(unused, ", ") + ".");
+
+  std::map<std::string, std::size_t> row_of;
+  for (const std::size_t number : table.body()) {
+    const Row row = table.row(number);
+    const Submission submission = read_submission(row, layout, path);
+    if (is_no_student(row, submission)) {
+      read.notes.push_back(fmt::format("No student is taken from {}: {}.", table.where(number),
+                                       quote(trim(join(row, " ")))));
+      continue;
+    }
+    if (submission.name.empty()) fail(ErrorKind::input, "{} has no name", table.where(number));
+    table.require_fit(number);
+    require_one_source(table, number, layout);
+    require_unshifted(table, number, layout, submission, path);
+    if (const auto [first, is_new] = row_of.emplace(submission.person.label(), number); !is_new) {
+      fail(ErrorKind::input,
+           "{} repeats the name {}, from row {}; a column of ids or emails would tell two students "
+           "apart",
+           table.where(number), quote(submission.name), first->second + 1);
+    }
+    read.submissions.push_back(submission);
+  }
+  return read;
 }
 
 }  // namespace puzzler::grade

@@ -12,7 +12,6 @@ class Machine {
   explicit Machine(const Plan& plan);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
-  ~Machine();
 
   /// Runs a test kernel as a submission would. Throws ErrorKind::device if that fails.
   void probe() const;
@@ -23,9 +22,15 @@ class Machine {
   std::string host;
 
  private:
-  void find_access(const Json& survey);
+  struct Survey;
+  Machine(const Plan& plan, const Survey& survey);
+  void find_access(const Survey& survey);
 
-  fs::path cell_;
+  /// Where the tests run. It goes even if the machine fails them.
+  struct Cell {
+    fs::path path;
+    ~Cell();
+  } cell_;
 };
 
 /// Scores are ranked together only if this is the same.

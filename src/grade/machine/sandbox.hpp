@@ -13,7 +13,8 @@ struct DeviceAccess {
 
 class Sandbox {
  public:
-  explicit Sandbox(const Plan& plan);
+  /// `drivers` are the libraries that OpenCL loaded, which it shows wherever they are.
+  Sandbox(const Plan& plan, const Words& drivers);
 
   /// Makes the folders of a cell, and gives them and their contents to the user that code runs as.
   void furnish(const fs::path& cell) const;
@@ -29,7 +30,8 @@ class Sandbox {
   [[nodiscard]] const Limits& limits() const { return plan_.config.limits; }
 
  private:
-  void show_system();
+  void show_system(const Words& drivers);
+  [[nodiscard]] Words confinement() const;
   void show_puzzler();
   [[nodiscard]] Words environment(const fs::path& cell, const DeviceAccess* device) const;
 
@@ -37,7 +39,13 @@ class Sandbox {
   Words exposed_;
   Words definitions_;
   Words mounts_;
+  File filter_ = File::in_memory("the filter for system calls");
+  /// The end of a pipe that only the grader's own processes hold, so that it closes when they die.
+  std::optional<File> lifeline_;
 };
+
+/// The paths of the shared libraries in this process.
+Words loaded_libraries();
 
 /// The runner, as it is outside.
 fs::path runner_program();

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "grade/machine/machine.hpp"
+#include "grade/term/deadline.hpp"
 
 namespace puzzler::grade {
 namespace {
@@ -97,6 +98,8 @@ Standings work_out_standings(const Plan& plan) {
   std::vector<Standing*> ranked;
   for (Standing& submission : standings.submissions) {
     add_up(submission, puzzles);
+    if (const double penalty = lateness_of(plan, submission.name).penalty; submission.mark)
+      submission.mark = penalty >= 100 ? 0 : std::max(0.0, *submission.mark - penalty);
     if (submission.mark && submission.group) ranked.push_back(&submission);
   }
   // Bands can give many the same mark, and then the ranks in each puzzle decide.

@@ -1,0 +1,24 @@
+// The students of a marking run, as other lists know them.
+#pragma once
+
+#include "grade/intake/source.hpp"
+#include "grade/plan.hpp"
+
+namespace puzzler::grade {
+
+/// Someone who is also known by what the results call them.
+inline Person known_as(Person person, const std::string& name) {
+  if (person.name != name) person.aliases.push_back(name);
+  return person;
+}
+
+/// One for each of the plan's names.
+inline std::vector<Person> people_of(const Plan& plan) {
+  std::vector<Person> people;
+  people.reserve(plan.names.size());
+  for (const std::string& name : plan.names)
+    people.push_back(known_as(load_source(plan.store, name).person, name));
+  return people;
+}
+
+}  // namespace puzzler::grade
