@@ -119,8 +119,9 @@ help: ## Show this text
 $(addprefix $(BUILD)/,src/% kernels/% bench/%) build/tests/%: private INCLUDES += -Isrc
 build/tests/%: private VARIANT :=
 
-# These are slow to compile, and their own speed does not matter.
-UNHURRIED := $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/measure/*/*.cpp src/grade/*.cpp src/grade/*/*.cpp)
+# These are slow to compile, and their own speed does not matter. arrays.cpp loops over whole inputs.
+UNHURRIED := $(filter-out %/timing/arrays.cpp.o, \
+    $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/measure/*/*.cpp src/grade/*.cpp src/grade/*/*.cpp))
 TEST_CODE := $(filter-out build/tests/class/% build/tests/programs/%,$(call test_objects,tests/*.cpp tests/*/*.cpp))
 $(UNHURRIED) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
 
@@ -294,7 +295,7 @@ build/fuzz/%.cpp.o: %.cpp
 
 build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
     base/heap_blocks base/json base/limits base/trace host/host_memory host/machine host/settings \
-    base/encoding runtime/device/selection $(addprefix grade/,config config_values term/rules \
+    base/encoding runtime/device/selection $(addprefix grade/,config config_values parts term/rules \
     $(addprefix intake/,archive download layout roster) \
     $(addprefix people/,extensions gradebook moment person table))))
 build/fuzz/files: $(call fuzz_objects,$(addprefix src/model/,document field_arrays wire_reader wire_writer))

@@ -39,7 +39,7 @@ put() {
 stage() {
   local completions=$1/share/bash-completion/completions pages=$1/share/man/man1
   put "$1" "${programs[@]/#/bin/}" lib/libpuzzler*.so lib/puzzler/{runner,instrument} include/puzzler/*.hpp
-  put "$1/share/puzzler" puzzles/*/{puzzle,reference}.hpp templates/* \
+  put "$1/share/puzzler" puzzles/*/{puzzle,reference}.hpp templates/{Makefile,gitignore,*.*,pages/*} \
     examples/{,*/}*.{cpp,cl} examples/*/*.c examples/*/*.{hpp,txt}
   put "$1/share/doc/puzzler" README.md LICENSE docs/{,*/}*.md
   # The manual links to these.

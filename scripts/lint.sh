@@ -15,7 +15,7 @@ if [[ ${1:-} == --fix ]]; then
 fi
 
 clang-format --dry-run --Werror "${sources[@]}"
-shellcheck .ci/run scripts/*.sh packaging/*.{sh,bash} tests/class/*.sh bench/mutation/*.sh
+shellcheck .ci/run {bench,bench/mutation,scripts}/*.sh packaging/*.{sh,bash} tests/class/*.sh
 
 # One line for each batch. Files of one name in different puzzles go together, since their namespaces
 # differ. A SIMD source includes itself, and a program or plugin has names of its own, so they go alone.

@@ -10,6 +10,7 @@
 #include "grade/intake/layout.hpp"
 #include "grade/machine/slurm.hpp"
 #include "grade/marks/results.hpp"
+#include "grade/marks/working.hpp"
 #include "grade/people/moment.hpp"
 #include "grade/term/enrolment.hpp"
 #include "grade/term/handouts.hpp"
@@ -61,7 +62,7 @@ Json read_config(const GradeArguments& asked, bool is_project) {
   if (asked.budget) config["budget_seconds"] = parse_seconds(*asked.budget, "--budget");
   if (!is_project) return config;
   // A student wants the work graded as it stands, and does not have the instructor's files.
-  for (const char* key : {"deadline", "extensions", "starter"}) config.erase(key);
+  for (const char* key : {"deadline", "extensions", "starter", "marks"}) config.erase(key);
   if (!asked.deadline) config.erase("late");
   return config;
 }
@@ -69,7 +70,8 @@ Json read_config(const GradeArguments& asked, bool is_project) {
 Plan make_plan(const PuzzlerArguments& arguments, const Class& read, const fs::path& out) {
   const GradeArguments& asked = arguments.grade;
   const Json config = read_config(asked, read.is_project);
-  const bool is_open = read.is_project && asked.puzzles.empty() && !config.contains("puzzles");
+  const bool is_open = read.is_project && asked.puzzles.empty() && !config.contains("puzzles") &&
+                       !config.contains("parts");
   Plan plan{.store = Store(out),
             .config_json = config,
             .config = parse_config(config, asked.config.value_or(""),
@@ -82,10 +84,11 @@ Plan make_plan(const PuzzlerArguments& arguments, const Class& read, const fs::p
             .confined = !asked.no_sandbox,
             .deadline_flag = asked.deadline.value_or("")};
   if (asked.deadline && *asked.deadline != "none") parse_moment(*asked.deadline, "--deadline");
+  if (read.is_project) plan.config.manual.clear();
   const TermRules& term = plan.config.term;
   if (!term.starter.empty() && !fs::is_directory(term.starter))
     fail(ErrorKind::usage, "starter must be a folder, and {} is not", quote(term.starter));
-  for (const std::string& path : {asked.gradebook, term.extensions}) {
+  for (const std::string& path : {asked.gradebook, term.extensions, plan.config.marks_file}) {
     if (!path.empty()) plan.hidden.push_back(fs::absolute(path));
   }
   for (const std::string& plugin : arguments.options.plugins)
@@ -104,9 +107,7 @@ Plan make_plan(const PuzzlerArguments& arguments, const Class& read, const fs::p
 
 void grade_here(Plan& plan) {
   const auto is_done = [&](const std::string& name) { return is_graded(plan, name); };
-  const fs::path unfinished = plan.store.vault() / "baselines-due";
-  if (std::all_of(plan.names.begin(), plan.names.end(), is_done) && !exists(unfinished)) return;
-  replace_file(unfinished, "");
+  if (std::all_of(plan.names.begin(), plan.names.end(), is_done)) return;
   Examiner examiner(plan);
   plan.device = examiner.machine().device;
   plan.save();
@@ -116,8 +117,6 @@ void grade_here(Plan& plan) {
     log_line(LogLevel::info, "[{}/{}] {}", i + 1, plan.names.size(), quote(plan.names[i]));
     examiner.examine(plan.names[i]);
   }
-  examiner.time_baselines(plan.names);
-  remove(unfinished);
 }
 
 std::string count_verdicts(const Plan& plan, const Standings& standings) {
@@ -139,7 +138,7 @@ std::string tell_student(const Plan& plan, const Standings& standings) {
   const Standing& standing =
       *std::find_if(standings.submissions.begin(), standings.submissions.end(),
                     [&](const Standing& one) { return one.name == plan.names.front(); });
-  return to_text(submission_results(plan, standing), 2) + "\n";
+  return explain(plan, standings, standing);
 }
 
 /// What a run hands back, besides its records.
@@ -154,6 +153,7 @@ struct Outputs {
     results().write(is_project ? tell_student(plan, standings) : count_verdicts(plan, standings));
     if (!has_files) return;
     const fs::path& folder = plan.store.folder();
+    plan.notes.insert(plan.notes.end(), standings.notes.begin(), standings.notes.end());
     if (gradebook) {
       write_gradebook(plan, standings, *gradebook);
     } else if (exists(folder / "gradebook.csv")) {
@@ -162,7 +162,8 @@ struct Outputs {
     if (!is_project) write_similarity(plan);
     write_marks_table(plan, standings);
     write_tables(plan, standings);
-    write_pages(plan, standings);
+    write_feedback(plan, standings);
+    write_report(plan, standings);
     const std::string notes = plan.notes.empty() ? "" : join(plan.notes, "\n") + "\n";
     replace_file(folder / "notes.txt", notes);
     results().write(fmt::format(
@@ -180,6 +181,7 @@ void mark(const GradeArguments& asked, Plan plan, Class read, const Outputs& out
   await_earlier_array(plan.store);
   remove_tree(plan.store.vault() / "probes");  // Those of runs that were killed.
   enrol(plan, std::move(read), {asked.regrade, asked.remove});
+  read_supplied_marks(plan);  // So that a mistake in them is found before the grading.
   // Otherwise it is saved once the machine has passed its test, so that a flag can be put right.
   if (asked.slurm || exists(plan.store.plan())) plan.save();
 
@@ -210,7 +212,8 @@ void grade_command(const PuzzlerArguments& arguments) try {
   if (!asked.gradebook.empty()) outputs.gradebook.emplace(asked.gradebook, asked.column);
   std::optional<TemporaryFolder> temporary;
   Plan plan = make_plan(arguments, read, outputs.has_files ? asked.out : temporary.emplace().path);
-  if (outputs.has_files) require_gnuplot();
+  if (outputs.has_files && !can_plot())
+    plan.note("The pages have no plots, which need gnuplot: sudo apt install gnuplot-nox");
   mark(asked, std::move(plan), std::move(read), outputs);
 } catch (const Error& error) {
   if (error.kind() == ErrorKind::interrupted) std::raise(SIGINT);
@@ -223,9 +226,7 @@ void grade_task_command(const PuzzlerArguments& arguments) {
   const std::string& name = plan.names[parse_integer(
       arguments.grade.position, "POSITION", 0, static_cast<std::int64_t>(plan.names.size()) - 1)];
   try {
-    Examiner examiner(plan);
-    examiner.examine(name);
-    examiner.time_baselines({name});
+    Examiner(plan).examine(name);
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::device)
       note_dead_node(plan.store, variable("SLURMD_NODENAME"), error.what());

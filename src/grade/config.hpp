@@ -1,27 +1,16 @@
 // The instructor's choices: the config file, and the flags that override it.
 #pragma once
 
-#include <utility>
-#include <vector>
-
 #include "base/json.hpp"
 #include "base/process.hpp"
+#include "grade/parts.hpp"
 #include "grade/term/rules.hpp"
 
 namespace puzzler::grade {
 
-struct PuzzleRules {
-  std::string name;
-  std::string engine;  ///< The one that is graded in a project.
-  double weight = 1;
-  /// Scores and their marks, rising. If there are none, marks are relative to the best score.
-  std::vector<std::pair<double, double>> bands{};
-  std::string part = name;  ///< What it is called in the results. Unique, as `name` may not be.
-  bool is_timed = true;
-};
-
 struct Timing {
-  double climbs = 3;  ///< The most for one job.
+  double climbs = 3;  ///< The most for one job, on a quiet machine.
+  double patience_seconds = 20;
   bool includes_pipes = false;
 };
 
@@ -35,6 +24,7 @@ struct Limits {
   double log_mib = 16;
   double inputs = 1000;
   double file_mib = 1024;
+  double ladder_mib = 16384;
   double reference_seconds = 2;
   double appeal_seconds = 60;
 };
@@ -46,6 +36,8 @@ constexpr std::uint64_t mebibytes(double count) {
 struct Config {
   double budget_seconds = 60;
   std::vector<PuzzleRules> puzzles{};
+  std::vector<ManualPart> manual{};
+  std::string marks_file{};
   Timing timing{};
   Limits limits{};
   Words expose{};

@@ -1,13 +1,13 @@
 #include "grade/examiner.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.hpp"
 #include "grade/intake/build.hpp"
-#include "grade/machine/watched.hpp"
+#include "grade/timing/baselines.hpp"
+#include "grade/timing/climbs.hpp"
+#include "grade/timing/diagnosis.hpp"
 #include "grade/timing/hints.hpp"
-#include "host/installation.hpp"
 #include "puzzler/log.hpp"
 #include "run/supervisor.hpp"
 
@@ -18,41 +18,64 @@ constexpr int max_attempts = 2;
 constexpr const char* set_aside =
     "it was set aside, since the machine or the grader went down both times that it ran";
 
-std::string repeat_command(const PuzzleRules& rules, const Json& built, const Outcome& outcome) {
+struct Begun {
+  int attempts = 0;
+  void fields(RecordFields& field) { field("attempts", attempts); }
+};
+
+/// Before 2018 the course's program took a number, and ran the student's solver for 0 or a name.
+Words course_command(const PuzzleEntry& puzzle, const std::string& engine) {
+  const bool is_default = engine == puzzle.name + ".opt";
+  return {"bin/execute_puzzle", puzzle.year < 2018 && is_default ? "0" : engine, "0"};
+}
+
+Words project_command(const Sandbox& sandbox, const char* mode, const std::string& engine) {
+  Words command{sandbox.runner(), mode, engine};
+  for (const std::string& plugin : sandbox.definitions()) command.push_back(plugin);
+  command.emplace_back("engines.so");
+  return command;
+}
+
+std::string repeat_command(const JobRecord& job, const BuildRecord& built, const Outcome& outcome) {
   if (outcome.scale == 0) return build_command;
-  const PuzzleEntry& puzzle = find_puzzle(rules.name);
-  const std::string plugin =
-      puzzle.plugin.empty()
-          ? ""
-          : " --plugin " + shell_word(fs::path(puzzle.plugin).filename().string());
-  if (built["kind"] == "project") {
-    return fmt::format("make && run_puzzle {} {} --seed={}{} --plugin engines.so",
-                       shell_word(rules.engine), outcome.scale, outcome.seed, plugin);
+  const PuzzleEntry& puzzle = find_puzzle(job.puzzle);
+  const std::string plugin = puzzle.plugin.empty() ? "" : " --plugin " + shell_word(puzzle.plugin);
+  const bool sanitizes = job.diagnosis && !job.diagnosis->findings.empty();
+  if (built.kind == "project") {
+    return fmt::format("make && run_puzzle {} {} --seed={}{} --plugin engines.so{}",
+                       shell_word(job.engine), outcome.scale, outcome.seed, plugin,
+                       sanitizes ? " --sanitize" : "");
   }
+  Words command = course_command(puzzle, job.engine);
+  for (std::string& word : command) word = shell_word(word);
   return fmt::format(
-      "{0} && create_puzzle_input {1} {2} --seed={3}{5} > in && bin/execute_puzzle {4} < in > got"
+      "{0} && create_puzzle_input {1} {2} --seed={3}{5} > in && {6}{4} < in > got"
       " && execute_puzzle 0{5} < in > expected && compare_puzzle_output --strict{5} in expected "
       "got",
-      build_command, shell_word(puzzle.name), outcome.scale, outcome.seed,
-      join(course_arguments(puzzle), " "), plugin);
+      build_command, shell_word(puzzle.name), outcome.scale, outcome.seed, join(command, " "),
+      plugin, sanitizes ? "puzzler debug --sanitize -- " : "");
 }
 
 }  // namespace
 
 bool is_graded(const Plan& plan, const std::string& name) {
-  return std::all_of(
-      plan.config.puzzles.begin(), plan.config.puzzles.end(),
-      [&](const PuzzleRules& rules) { return exists(plan.store.job_record(name, rules.name)); });
+  const std::optional<BuildRecord> built = load<BuildRecord>(plan.store.build_record(name));
+  return built && std::ranges::all_of(plan.config.puzzles, [&](const PuzzleRules& rules) {
+           const std::optional<JobRecord> job =
+               load<JobRecord>(plan.store.job_record(name, rules.part));
+           return job &&
+                  (job->credit() == 0 || plan.marking_rule == first_rule ||
+                   has_baselines(plan, {rules, built->kind, machine_name(job->device, job->host)}));
+         });
 }
 
 /// Runs `work` in a child process, and saves what it returns as `record`. A mark is on disk
-/// meanwhile, so a later run can tell that the machine went down. Nothing if it has twice.
-std::optional<Json> Examiner::attempt(const fs::path& record,
-                                      const std::function<Json()>& work) const {
+/// meanwhile, so a later run can tell that the machine went down. Returns false if it has twice.
+bool Examiner::attempt(const fs::path& record, const std::function<Json()>& work) const {
   const fs::path mark = fs::path(record).replace_extension(".begun");
-  const int attempts = exists(mark) ? load_record(mark).at("attempts").get<int>() : 0;
-  if (attempts >= max_attempts) return std::nullopt;
-  save_record(mark, {{"attempts", attempts + 1}});
+  const int attempts = load<Begun>(mark).value_or(Begun{}).attempts;
+  if (attempts >= max_attempts) return false;
+  save(mark, Begun{attempts + 1});
 
   const Supervised run = supervise(
       [&](const Post& post) {
@@ -68,139 +91,116 @@ std::optional<Json> Examiner::attempt(const fs::path& record,
     const ErrorKind kind = run.failure->kind();
     if (kind != ErrorKind::device && kind != ErrorKind::crash) {
       remove(mark);  // First, since a full disk has no room for a second copy.
-      if (attempts > 0) save_record(mark, {{"attempts", attempts}});
+      if (attempts > 0) save(mark, Begun{attempts});
     }
     throw Error(*run.failure);
   }
-  const Json result = Json::parse(run.post);
-  save_record(record, result);
+  write_record(record, Json::parse(run.post), record_format);
   remove(mark);
-  return std::optional<Json>(std::in_place, result);
+  return true;
 }
 
-Json Examiner::job_record(const PuzzleRules& rules, const Json& built,
-                          const Outcome& outcome) const {
+BuildRecord Examiner::build_once(const std::string& name) const {
+  const fs::path record = plan_.store.build_record(name);
+  const std::optional<BuildRecord> built = load<BuildRecord>(record);
+  if (built && (!built->verdict.empty() || exists(plan_.store.cell(name)))) return *built;
+  if (!attempt(record, [&] { return json_of(build(plan_, machine_.sandbox, name)); }))
+    save(record,
+         BuildRecord{.verdict = "build_failed", .message = set_aside, .is_set_aside = true});
+  return load<BuildRecord>(record).value();
+}
+
+/// A course's checkout calls the student's engine `.opt`, where a project calls it `.mine`.
+std::string Examiner::engine_for(const PuzzleRules& rules, const BuildRecord& built) const {
+  const bool is_usual = rules.engine == rules.name + ".mine" || plan_.marking_rule == first_rule;
+  return built.kind == "course" && is_usual ? rules.name + ".opt" : rules.engine;
+}
+
+JobRecord Examiner::job_record(const PuzzleRules& rules, const BuildRecord& built,
+                               const Outcome& outcome) const {
   const Score& score = outcome.score;
-  const bool ran = score.end != LadderEnd::unfinished;
-  return {{"puzzle", rules.name},
-          {"verdict", outcome.verdict},
-          {"set_aside", outcome.is_set_aside},
-          {"engine", built["kind"] == "course" ? rules.name + ".opt" : rules.engine},
-          {"device", machine_.device},
-          {"host", machine_.host},
-          {"ladder_score", score.value},
-          {"ended_by", ran ? Json(name_of(score.end)) : Json()},
-          {"lower_bound", score.end == LadderEnd::cap || score.end == LadderEnd::size},
-          {"tested", outcome.tested},
-          {"accepted", outcome.accepted},
-          {"largest_n", score.largest_scale},
-          {"seconds", score.seconds},
-          {"message", outcome.message},
-          {"hint", hint_for(outcome.verdict, outcome.message + "\n" + outcome.log)},
-          {"repeat", repeat_command(rules, built, outcome)},
-          {"log", outcome.log},
-          {"times", outcome.times}};
+  JobRecord job{
+      .puzzle = rules.name,
+      .verdict = outcome.verdict,
+      .engine = engine_for(rules, built),
+      .device = machine_.device,
+      .host = machine_.host,
+      .ladder_score = score.value,
+      .ended_by = std::string(score.end == LadderEnd::unfinished ? "" : name_of(score.end)),
+      .is_lower_bound = score.end == LadderEnd::cap || score.end == LadderEnd::size,
+      .tested = outcome.tested,
+      .accepted = outcome.accepted,
+      .largest_n = score.largest_scale,
+      .seconds = score.seconds,
+      .message = outcome.message,
+      .log = outcome.log,
+      .pace = outcome.pace,
+      .is_guess = outcome.is_guess() && plan_.marking_rule != first_rule};
+  job.hint = hint_for(job);
+  job.repeat = repeat_command(job, built, outcome);
+  return job;
 }
 
-Json Examiner::run_job(const std::string& name, const PuzzleRules& rules, const Json& built) const {
-  const PuzzleEntry& puzzle = find_puzzle(rules.name);
+JobRecord Examiner::run_job(const std::string& name, const PuzzleRules& rules,
+                            const BuildRecord& built) const {
   const fs::path cell = plan_.store.cell(name);
   const Sandbox& sandbox = machine_.sandbox;
-  Words command{sandbox.runner(), "submission", rules.engine};
-  for (const std::string& plugin : sandbox.definitions()) command.push_back(plugin);
-  command.emplace_back("engines.so");
-  std::unique_ptr<Contestant> contestant =
-      built["kind"] == "course"
-          ? course_program(machine_, cell, puzzle)
-          : hosted_engine(sandbox.invoke(cell, command, &machine_.access), sandbox.limits(), cell);
-  const Outcome outcome = climb(plan_, puzzle, *contestant, 1, std::ceil(sandbox.limits().inputs));
-  contestant.reset();
+  const std::string engine = engine_for(rules, built);
+  const auto command = [&](const char* mode) {
+    return built.kind == "course" ? course_command(find_puzzle(rules.name), engine)
+                                  : project_command(sandbox, mode, engine);
+  };
+  const auto enter = [&] {
+    const Entrant entrant{sandbox.invoke(cell, command("submission"), &machine_.access),
+                          sandbox.limits(), cell};
+    if (built.kind != "course") return hosted_engine(entrant, plan_.times_pipes());
+    return course_program(entrant, sandbox.invoke(cell, {"bin/run_puzzle"}, &machine_.access),
+                          engine);
+  };
+  const Outcome outcome = best_climb(plan_, rules, enter, Outputs::checked, is_patient_);
   machine_.probe();  // Nothing is recorded unless the device is still alive.
   if (outcome.verdict == "crashed") require_room(cell, sandbox.limits(), outcome.message);
-  return job_record(rules, built, outcome);
+
+  JobRecord job = job_record(rules, built, outcome);
+  if (job.verdict == "correct" || job.verdict == "missing" || outcome.broke_a_limit) return job;
+  job.diagnosis = diagnose(machine_, cell, command("once"),
+                           pose(plan_, rules, outcome.rung).value(), job.verdict == "timeout");
+  machine_.probe();
+  job.hint = hint_for(job, plan_.store.snapshot(name));
+  job.repeat = repeat_command(job, built, outcome);
+  return job;
 }
 
 void Examiner::examine(const std::string& name) {
-  const Store& store = plan_.store;
-  const Lock lock(store.vault() / "locks" / slug(name));
+  const Lock lock(plan_.store.vault() / "locks" / slug(name));
   if (is_graded(plan_, name)) return;
 
-  Json built = load_record(store.build_record(name));
-  if (built.is_null() || (built["verdict"].is_null() && !exists(store.cell(name)))) {
-    built = attempt(store.build_record(name),
-                    [&] { return json_of(build(plan_, machine_.sandbox, name)); })
-                .value_or(Json{{"kind", nullptr},
-                               {"verdict", "build_failed"},
-                               {"message", set_aside},
-                               {"log", ""},
-                               {"set_aside", true}});
-  }
+  const BuildRecord built = build_once(name);
   for (const PuzzleRules& rules : plan_.config.puzzles) {
-    const fs::path record = store.job_record(name, rules.name);
+    const fs::path record = plan_.store.job_record(name, rules.part);
+    if (built.verdict.empty()) {
+      is_patient_ = time_baselines(
+          plan_, machine_, {rules, built.kind, machine_name(machine_.device, machine_.host)},
+          is_patient_);
+    }
     if (exists(record)) continue;
-    if (!built["verdict"].is_null()) {
-      save_record(record, job_record(rules, built,
-                                     {built["verdict"], built["message"], built["log"],
-                                      built.value("set_aside", false)}));
-    } else if (!attempt(record, [&] { return run_job(name, rules, built); })) {
-      save_record(record, job_record(rules, built, {"crashed", set_aside, "", true}));
+    if (!built.verdict.empty() ||
+        !attempt(record, [&] { return json_of(run_job(name, rules, built)); })) {
+      const bool was_built = built.verdict.empty();
+      JobRecord job = job_record(rules, built,
+                                 was_built ? Outcome{"crashed", set_aside}
+                                           : Outcome{built.verdict, built.message, built.log});
+      job.is_set_aside = was_built || built.is_set_aside;
+      save(record, job);
     }
-    const Json job = load_record(record);
-    log_line(job["set_aside"] ? LogLevel::error : LogLevel::info, "{}, {}: {}{}", quote(name),
-             rules.name, plain(job["verdict"]),
-             job["set_aside"] ? fmt::format("; {}", set_aside) : "");
-  }
-}
-
-void Examiner::extend_baseline(const EngineEntry& engine, std::uint32_t last) const {
-  const fs::path path =
-      plan_.store.baseline(machine_name(machine_.device, machine_.host), engine.name);
-  const Lock lock(plan_.store.vault() / "locks" / ("baseline " + path.filename().string()));
-  Json record = load_record(path);
-  if (record.is_null()) record = {{"times", Json::array()}, {"is_complete", false}};
-  const std::uint32_t first = record["times"].size() + 1;
-  if (record["is_complete"] || first > last) return;
-
-  log_line(LogLevel::info, "timing {}, for the plots", engine.name);
-  Words command{"env",
-                "PUZZLER_DEVICE=" + plan_.device_choice,
-                "PUZZLER_THREADS=" + plan_.threads,
-                runner_program(),
-                "baseline",
-                engine.name,
-                prefix_folder() / "lib/libpuzzler_engines.so"};
-  command.insert(command.end(), plan_.plugins.begin(), plan_.plugins.end());
-  const Supervised run = supervise(
-      [&](const Post& /*post*/) {
-        const Limits generous;
-        const PuzzleEntry& puzzle = find_puzzle(engine.puzzle_name());
-        const std::unique_ptr<Contestant> ours = hosted_engine({command}, generous, {});
-        // `.opt` opens the GPU only when an input is large enough, and that is not to be timed.
-        if (const auto largest = engine.forecast ? pose(plan_, puzzle, last) : std::nullopt)
-          ours->ask(*largest, generous.startup_seconds + plan_.config.budget_seconds);
-        const Outcome outcome = climb(plan_, puzzle, *ours, first, last);
-        if (outcome.verdict != "correct")
-          log_line(LogLevel::error, "{} is cut short in the plots: {}", engine.name,
-                   outcome.message);
-        for (const Json& time : outcome.times) record["times"].push_back(time);
-        record["is_complete"] = outcome.score.end != LadderEnd::cap || outcome.verdict != "correct";
-        save_record(path, record);
-      },
-      std::nullopt);
-  if (run.failure) throw Error(*run.failure);
-}
-
-void Examiner::time_baselines(const Words& names) const {
-  for (const PuzzleRules& rules : plan_.config.puzzles) {
-    std::uint32_t last = 0;
-    for (const std::string& name : names) {
-      const Json times = load_record(plan_.store.job_record(name, rules.name))["times"];
-      if (!times.empty()) last = std::max<std::uint32_t>(last, times.back()[0]);
-    }
-    for (const char* variant : {"ref", "opt"}) {
-      if (const EngineEntry* engine = engine_variant(find_puzzle(rules.name), variant))
-        extend_baseline(*engine, last);
-    }
+    const JobRecord job = load<JobRecord>(record).value();
+    const std::string& disturbance = job.pace.disturbance;
+    if (job.seconds > 0.5 || !disturbance.empty()) is_patient_ = disturbance.empty();
+    const std::string caveat = job.is_set_aside       ? fmt::format("; {}", set_aside)
+                               : !disturbance.empty() ? "; the machine stayed " + disturbance
+                                                      : "";
+    log_line(caveat.empty() ? LogLevel::info : LogLevel::error, "{}, {}: {}{}", quote(name),
+             rules.part, job.verdict, caveat);
   }
 }
 

@@ -1,11 +1,13 @@
 // Doing the jobs that have no record yet, on this machine.
 #pragma once
 
+#include "grade/intake/built.hpp"
+#include "grade/machine/machine.hpp"
 #include "grade/timing/ladder.hpp"
 
 namespace puzzler::grade {
 
-/// Whether the submission has a record for every puzzle.
+/// Whether the submission has a record for every part, and the baselines that its marks need.
 bool is_graded(const Plan& plan, const std::string& name);
 
 class Examiner {
@@ -18,19 +20,19 @@ class Examiner {
   /// Throws ErrorKind::device if the machine fails, in which case the job in hand has no record.
   void examine(const std::string& name);
 
-  /// Times `.ref` and `.opt` on the inputs that these submissions reached, for the plots.
-  void time_baselines(const Words& names) const;
-
  private:
-  std::optional<Json> attempt(const fs::path& record, const std::function<Json()>& work) const;
-  [[nodiscard]] Json job_record(const PuzzleRules& rules, const Json& built,
-                                const Outcome& outcome) const;
-  [[nodiscard]] Json run_job(const std::string& name, const PuzzleRules& rules,
-                             const Json& built) const;
-  void extend_baseline(const EngineEntry& engine, std::uint32_t last) const;
+  bool attempt(const fs::path& record, const std::function<Json()>& work) const;
+  [[nodiscard]] BuildRecord build_once(const std::string& name) const;
+  [[nodiscard]] std::string engine_for(const PuzzleRules& rules, const BuildRecord& built) const;
+  [[nodiscard]] JobRecord job_record(const PuzzleRules& rules, const BuildRecord& built,
+                                     const Outcome& outcome) const;
+  [[nodiscard]] JobRecord run_job(const std::string& name, const PuzzleRules& rules,
+                                  const BuildRecord& built) const;
 
   const Plan& plan_;
   Machine machine_;
+  /// There is no use in waiting for a machine that stayed busy the last time.
+  bool is_patient_ = true;
 };
 
 }  // namespace puzzler::grade

@@ -51,9 +51,16 @@ Json terms_of(const Plan& plan) {
   Json terms{{"the budget", plan.config.budget_seconds},
              {"limits.inputs", plan.config.limits.inputs},
              {"limits.file_mib", plan.config.limits.file_mib},
+             {"limits.ladder_mib", plan.config.limits.ladder_mib},
              {"timing.clock", plan.times_pipes() ? "pipes" : "solve"},
              {"--no-sandbox", !plan.confined}};
   for (const PuzzleRules& rules : plan.config.puzzles) {
+    if (plan.marking_rule == first_rule && !rules.relative_bands.empty()) {
+      fail(ErrorKind::usage,
+           "{} was begun by the first release, whose bands are scores; give scores for {}, or "
+           "another --out",
+           quote(plan.store.folder().string()), rules.part);
+    }
     terms["the engine for " + rules.part] = rules.engine;
     terms["\"timed\" for " + rules.part] = rules.is_timed;
   }

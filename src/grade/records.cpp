@@ -29,6 +29,17 @@ std::string checksum_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
+std::string checksum_of_file(const std::filesystem::path& path) {
+  File file = File::open(path);
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
+                                                                       XXH3_freeState);
+  XXH3_64bits_reset(state.get());
+  std::vector<std::byte> block(1 << 18);
+  while (const std::size_t count = file.read_some(block))
+    XXH3_64bits_update(state.get(), block.data(), count);
+  return fmt::format("{:016x}", XXH3_64bits_digest(state.get()));
+}
+
 void write_record(const std::filesystem::path& path, const Json& fields, const char* format) {
   Json record{{"format", format}, {"version", record_version}};
   record.update(fields);

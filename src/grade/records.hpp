@@ -99,6 +99,7 @@ Json json_of(T record) {
 
 /// Of any bytes, to show that they have not been damaged.
 std::string checksum_of(std::string_view bytes);
+std::string checksum_of_file(const std::filesystem::path& path);
 
 inline constexpr const char* record_format = "puzzler.record";
 

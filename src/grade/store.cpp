@@ -8,7 +8,6 @@
 #include "base/errors.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "grade/records.hpp"
 
 namespace puzzler::grade {
 namespace {
@@ -65,17 +64,6 @@ void Store::create() const {
   std::string secret(crypto_generichash_KEYBYTES, '\0');
   randombytes_buf(secret.data(), secret.size());
   replace_file(vault() / "secret", secret);
-}
-
-void save_record(const fs::path& path, const Json& fields) {
-  write_record(path, fields, record_format);
-}
-
-Json load_record(const fs::path& path) {
-  if (!exists(path)) return nullptr;
-  Json record = read_json(path, record_format, 2);
-  for (const char* key : {"format", "version", "checksum"}) record.erase(key);
-  return record;
 }
 
 }  // namespace puzzler::grade

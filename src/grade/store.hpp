@@ -68,8 +68,4 @@ class Store {
   fs::path folder_;
 };
 
-/// Records have the format puzzler.record. One that is absent loads as null.
-void save_record(const fs::path& path, const Json& fields);
-Json load_record(const fs::path& path);
-
 }  // namespace puzzler::grade

@@ -88,8 +88,9 @@ std::string plot(const std::string& title, Axis across, Axis up, const std::vect
   Span ys;
   std::string data;
   std::vector<std::string> curves;
-  std::array<std::size_t, 2> drawn{};  // Of each kind.
+  std::array<std::size_t, 2> drawn{};  // Of each kind. An empty series keeps its colour.
   for (Series series : all) {
+    const std::size_t k = drawn.at(series.is_baseline ? 1 : 0)++;
     if (series.points.empty()) continue;
     std::sort(series.points.begin(), series.points.end());
     for (const auto& [x, measured] : series.points) {
@@ -99,7 +100,6 @@ std::string plot(const std::string& title, Axis across, Axis up, const std::vect
       data += fmt::format("{} {}\n", x, y);
     }
     data += "e\n";
-    const std::size_t k = drawn.at(series.is_baseline ? 1 : 0)++;
     const std::string style = series.is_baseline
                                   ? fmt::format("lc rgb '#777777' dt {} pt {}", 2 + k, 1 + k)
                                   : fmt::format("lc rgb '{}' pt {}", colours.at(k % colours.size()),
@@ -124,9 +124,10 @@ std::string plot(const std::string& title, Axis across, Axis up, const std::vect
 
 }  // namespace
 
+bool can_plot() { return !find_program("gnuplot").empty(); }
+
 void require_gnuplot() {
-  if (find_program("gnuplot").empty())
-    fail(ErrorKind::usage, "plots need gnuplot: sudo apt install gnuplot-nox");
+  if (!can_plot()) fail(ErrorKind::usage, "plots need gnuplot: sudo apt install gnuplot-nox");
 }
 
 std::string plot_times(const std::string& title, const std::vector<Series>& all) {

@@ -15,6 +15,8 @@ struct Series {
   bool is_baseline = false;
 };
 
+/// Whether gnuplot is installed.
+bool can_plot();
 /// So that a long run does not end by finding that it cannot draw.
 void require_gnuplot();
 

@@ -4,6 +4,7 @@
 #include <CL/cl.h>
 
 #include <array>
+#include <csignal>
 #include <cstdint>
 #include <fstream>
 #include <iostream>
@@ -34,8 +35,9 @@ void write_string(const std::string& text) {
   std::cout << text;
 }
 
-void random_projection() {
+void random_projection(std::uint32_t largest_n) {
   const std::uint32_t n = read_word();
+  if (n > largest_n) throw std::bad_alloc();
   std::mt19937 random(read_word());
   std::vector<std::uint32_t> draws(2 * n);
   for (std::uint32_t& draw : draws) draw = random();
@@ -63,6 +65,25 @@ std::string first_device(cl_device_type type) {
   return name.data();
 }
 
+/// As the course's own programs begin. It goes on after any call that fails.
+void crash_after_listing_platforms(std::size_t platform, const char* source) {
+  std::array<cl_platform_id, 2> platforms{};
+  cl_uint count = 0;
+  clGetPlatformIDs(platforms.size(), platforms.data(), &count);
+  std::cerr << "Found " << count << " platforms\n";
+  if (platform < count) {
+    cl_device_id device = nullptr;
+    clGetDeviceIDs(platforms.at(platform), CL_DEVICE_TYPE_ALL, 1, &device, nullptr);
+    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    if (source != nullptr) {
+      clBuildProgram(clCreateProgramWithSource(context, 1, &source, nullptr, nullptr), 1, &device,
+                     "", nullptr, nullptr);
+    }
+  }
+  std::signal(SIGSEGV, SIG_DFL);  // The driver's compiler has a handler.
+  std::raise(SIGSEGV);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -78,6 +99,10 @@ int main(int argc, char** argv) {
     std::cerr << "Caught exception: clGetDeviceIDs\n";
     return 1;
   }
+  if (role == "course-crashing") crash_after_listing_platforms(0, nullptr);
+  if (role == "course-on-platform-1") crash_after_listing_platforms(1, nullptr);
+  if (role == "course-with-a-bad-kernel")
+    crash_after_listing_platforms(0, "kernel void k() { undeclared = 1; }");
   while (role == "course-flooding") std::cout << std::string(4096, 'x');
 
   read_string();
@@ -88,5 +113,5 @@ int main(int argc, char** argv) {
   write_string("puzzle.output.v0");
   write_string(puzzle);
   write_number(read_word(), 8);
-  random_projection();
+  random_projection(role == "course-outgrowing" ? 200 : UINT32_MAX);
 }

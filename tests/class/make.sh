@@ -18,6 +18,9 @@ for role; do
       printf 'all:\n\tg++ main.cpp -o bin/execute_puzzle\n' >"$folder/makefile"
       ;;
     course*)
+      if [[ $role == course-on-platform-1 ]]; then
+        printf 'cl_platform_id platforms[2];\nauto chosen = platforms[1];\n' >"$folder/main.cpp"
+      fi
       cp "$built/course" "$folder/prebuilt"
       printf '#!/bin/sh\nprintf "Puzzles:\\nrandom_projection\\n"\n' >"$folder/list"
       printf 'all:\n\tinstall prebuilt bin/execute_puzzle\n\tinstall list bin/run_puzzle\n' >"$folder/makefile"
@@ -27,6 +30,8 @@ for role; do
       cp "$(dirname "$0")/../../examples/simple.cl" "$folder"
       if [[ $role == hanging ]]; then
         sed -i 's/ulong total = 0;/&  while (n > 0) ++*(volatile global ulong*)totals;/' "$folder/simple.cl"
+      elif [[ $role == straying ]]; then
+        sed -i 's/keys\[k\]/keys[k + 1]/' "$folder/simple.cl"
       fi
       printf 'engines.so:\n\tcp prebuilt engines.so\n' >"$folder/Makefile"
       ;;

@@ -1,6 +1,7 @@
 // Files that users keep, as the first release wrote them. See tests/stored/README.md.
 #include "base/text.hpp"
 #include "grade/machine/machine.hpp"
+#include "grade/timing/job.hpp"
 #include "tests/support/marking.hpp"
 
 namespace puzzler::test {
@@ -44,9 +45,9 @@ TEST_F(Stored, AGradedClassGetsTheSameMarks) {
   EXPECT_EQ(results("ada")["source"], "/srv/course/class/plain");
   EXPECT_FALSE(std::filesystem::exists(scratch.path("out/private/slurm/array.json")));
   const std::string machine = grade::machine_name(job("ada")["device"], job("ada")["host"]);
-  EXPECT_EQ(
-      grade::load_record(plan.store.baseline(machine, "random_projection.ref"))["times"][3][1],
-      333);
+  const auto reference =
+      grade::load<grade::Baseline>(plan.store.baseline(machine, "random_projection.ref"));
+  EXPECT_EQ(std::get<1>(reference.value().pace.times.at(3)), 333);
 }
 
 TEST_F(Stored, ALateSubmissionGetsTheSameInputsAndAnswers) {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
+#include "grade/records.hpp"
 #include "host/machine.hpp"
 #include "tests/support/marking.hpp"
 
@@ -10,24 +11,29 @@ namespace {
 
 using Grade = Marking;
 
-TEST_F(Grade, TheHonestComeInOrderAndCheatingGainsNothing) {
+constexpr const char* spoil =
+    "for f in out/private/answers/*/*; do truncate -s -8 $f; printf 12345678 >> $f; done; ";
+
+TEST_F(Grade, TheHonestAreMarkedAndCheatingGainsNothing) {
+  configure(R"({"budget_seconds": 30, "bands": [[0, 0], [4, 100]]})");
   enrol(
-      "honest slow slower wrong zeroes-when-large changing-its-input replaying forging-a-time "
-      "borrowing scribbling course");
+      "honest slow wrong zeroes-when-large changing-its-input replaying forging-a-time borrowing "
+      "scribbling pointing-nowhere pointing-at-too-much course");
   ASSERT_TRUE(succeeds(here(grade), {"report.html"}));
   EXPECT_TRUE(judged("honest", "correct"));
   EXPECT_EQ(job("honest")["score"], 4);
   EXPECT_EQ(job("honest")["lower_bound"], true);
   EXPECT_EQ(results("honest")["total_rank"], 1);
-  EXPECT_EQ(results("slow")["total_rank"], 2);
-  EXPECT_LT(job("slow")["score"], 1 / 0.3);
-  EXPECT_LT(job("slower")["score"], job("slow")["score"]);
-  EXPECT_GT(job("slower")["score"], 0);
-  EXPECT_LT(job("forging-a-time")["score"], 1 / 0.7);
+  for (const char* name : {"slow", "forging-a-time"}) {
+    EXPECT_GE(job(name)["seconds"], 4 * 0.3) << name;
+    EXPECT_LT(job(name)["speed_up"], 1) << name;
+  }
 
   for (const char* name : {"wrong", "changing-its-input", "replaying"})
     EXPECT_TRUE(judged(name, "wrong", {"totals["}));
   EXPECT_TRUE(judged("scribbling", "wrong", {"grader's pipe"}));
+  EXPECT_TRUE(judged("pointing-nowhere", "wrong", {"cannot reach the field 'totals'"}));
+  EXPECT_TRUE(judged("pointing-at-too-much", "wrong", {"far more than an answer"}));
   EXPECT_TRUE(judged("borrowing", "crashed",
                      {"unknown engine 'random_projection.opt'", "engines are absent"}));
   for (const char* name : {"wrong", "changing-its-input", "replaying", "scribbling", "borrowing"})
@@ -52,7 +58,7 @@ TEST_F(Grade, NoSubmissionStopsTheRun) {
   const std::string nap = fmt::format("60.{}", getpid());
   configure(R"({"limits": {"startup_seconds": 2}})");
   enrol(
-      "crashing quitting hanging leaving-a-child forking flooding hoarding outgrowing unbuildable "
+      "crashing quitting hanging leaving-a-child forking flooding hoarding unbuildable "
       "nameless empty");
   for (const char* name : {"leaving-a-child", "forking"})
     scratch.write(fmt::format("class/{}/nap", name), nap);
@@ -64,11 +70,9 @@ TEST_F(Grade, NoSubmissionStopsTheRun) {
   EXPECT_TRUE(judged("forking", "crashed", {"limit of 24 processes"}));
   EXPECT_TRUE(judged("flooding", "crashed", {"printed more than", "left out"}));
   EXPECT_TRUE(judged("hoarding", "crashed", {"600.00 MiB of memory"}));
-  EXPECT_TRUE(judged("outgrowing", "correct"));
-  EXPECT_EQ(job("outgrowing")["ended_by"], "memory");
   EXPECT_TRUE(judged("unbuildable", "build_failed", {"absent.cpp"}));
   EXPECT_TRUE(judged("nameless", "missing",
-                     {"no engine random_projection.mine; it has random_projection.other"}));
+                     {"no engine random_projection.mine; it has", "random_projection.other"}));
   EXPECT_TRUE(judged("empty", "missing", {"no Makefile"}));
   EXPECT_EQ(shell(fmt::format("grep -lsax '^{}$' -z /proc/[0-9]*/cmdline", nap)).out, "");
 }
@@ -76,22 +80,41 @@ TEST_F(Grade, NoSubmissionStopsTheRun) {
 TEST_F(Grade, ACourseCheckoutsFaultsGetACauseAndAHint) {
   enrol(
       "course-printing-times course-with-tbb-atomic course-assuming-a-gpu course-silent "
-      "course-flooding course-naming-its-device");
+      "course-flooding course-naming-its-device course-crashing course-with-a-bad-kernel "
+      "course-on-platform-1");
   // With a second platform, which comes first.
   ASSERT_TRUE(
       succeeds(here("mkdir icd; cp /etc/OpenCL/vendors/pocl.icd icd/; echo " PUZZLER_OCLGRIND_ICD
                     " > icd/a.icd; "
                     "OCL_ICD_VENDORS=$PWD/icd " +
                     grade + "--device 1:0 --puzzles random_projection,rank")));
-  EXPECT_TRUE(judged("course-printing-times", "wrong", {"not a puzzle file", "such as a timing"}));
-  EXPECT_TRUE(judged("course-with-tbb-atomic", "build_failed", {"use std::atomic"}));
+  EXPECT_TRUE(judged("course-printing-times", "wrong",
+                     {"not a puzzle file", "text: took 0.001 s", "such as a timing"}));
+  EXPECT_TRUE(judged("course-with-tbb-atomic", "build_failed", {"old_tbb"}));
   EXPECT_TRUE(judged("course-assuming-a-gpu", "crashed", {"platform 0 and the only one"}));
+  EXPECT_TRUE(judged("course-on-platform-1", "crashed", {"main.cpp:2 picks a platform"}));
+  EXPECT_TRUE(judged("course-crashing", "crashed", {"Found 1 platforms", "stray read or write"}));
+  EXPECT_TRUE(judged("course-with-a-bad-kernel", "crashed", {"kernel does not compile"}));
+  EXPECT_THAT(scratch.read("out/feedback/course-with-a-bad-kernel.html"), HasSubstr("undeclared"));
   EXPECT_TRUE(judged("course-silent", "wrong", {"is empty"}));
   EXPECT_TRUE(judged("course-flooding", "wrong", {"far more than an answer"}));
   EXPECT_TRUE(
       judged("course-naming-its-device", "crashed", {"platform 0 has pthread", "arguments 0 0"}));
   EXPECT_THAT(plain(job("course-naming-its-device", 1)["log"]), HasSubstr("arguments rank.opt 0"));
   EXPECT_EQ(job("course-printing-times", 1)["verdict"], "missing");
+}
+
+TEST_F(Grade, AFailureIsRunAgainUnderTheSanitizer) {
+  configure(R"({"budget_seconds": 30, "limits": {"inputs": 1}})");
+  enrol("straying wrong");
+  ASSERT_TRUE(succeeds(here(grade)));
+  EXPECT_TRUE(judged("straying", "wrong", {"strays outside its memory", "simple.cl:12"}));
+  EXPECT_TRUE(contains_all(scratch.read("out/feedback/straying.html"),
+                           {"simple.cl:12: out_of_bounds", "keys", "launches checked: 1"}));
+  EXPECT_TRUE(
+      fails(here("cd class/straying; " + plain(job("straying")["repeat"])), {"simple.cl:12"}));
+  EXPECT_TRUE(contains_all(scratch.read("out/feedback/wrong.html"),
+                           {"found no fault", "Not checked: anything"}));
 }
 
 TEST_F(Grade, ASubmissionSeesNothingOfTheGraders) {
@@ -198,6 +221,10 @@ TEST_F(Grade, ARealProjectFromARosterOfRepositories) {
   EXPECT_THAT(result.err, Not(HasSubstr("cannot be built")));
   EXPECT_TRUE(judged("Ada", "correct"));
   EXPECT_EQ(plain(results("Ada")["commit"]) + "\n", commit.out);
+  EXPECT_TRUE(succeeds(
+      here("cd repo; git checkout -q final; cp ../out/private/cells/ada*/work/engines.so .; "
+           "make() { :; }; " +
+           plain(job("Ada")["repeat"]))));
   EXPECT_TRUE(judged("Ben", "missing", {"git clone", "absent"}));
   EXPECT_TRUE(judged("Cy", "missing", {"no path or URL"}));
 
@@ -227,19 +254,37 @@ TEST_F(Grade, EveryRunHasItsOwnSecretAndAnswersAreComputedOnce) {
   EXPECT_NE(job("plain")["repeat"], first);
 }
 
+TEST_F(Grade, ADamagedAnswerIsComputedAgainAndADamagedSecretStopsTheRun) {
+  configure(R"({"limits": {"inputs": 1}})");
+  enrol("plain");
+  ASSERT_TRUE(succeeds(here(grade + "&& " + spoil + grade + "--regrade plain 2>&1"),
+                       {"is damaged, so it is computed again"}));
+  EXPECT_TRUE(judged("plain", "correct"));
+  const std::string secret = scratch.read("out/private/secret");
+  for (const std::string& damaged : {secret.substr(1), secret.substr(1) + secret[0]}) {
+    scratch.write("out/private/secret", damaged);
+    EXPECT_TRUE(fails(here(grade + "--regrade plain"), {"private/secret' is damaged"}));
+  }
+  EXPECT_TRUE(refuses(here("sed -i /confined/d out/grading.json; " + grade),
+                      {"grading.json' is damaged", "'confined'"}));
+}
+
 TEST_F(Grade, TheReferenceHasTheLastWordOnARejection) {
   configure(R"({"limits": {"reference_seconds": 1e-9, "inputs": 1}})");
-  enrol("wrong");
-  const std::string spoil =
-      "for f in out/private/answers/*/*.agreed; do truncate -s -8 $f; printf 12345678 >> $f; "
-      "done; ";
-  ASSERT_TRUE(succeeds(here(grade + "&& " + spoil +
-                            "cp -r class/wrong class/a; echo plain > class/a/role; " + grade)));
-  EXPECT_TRUE(judged("wrong", "wrong"));
-  EXPECT_TRUE(judged("a", "correct"));
+  enrol("plain");
+  ASSERT_TRUE(succeeds(here(grade + "&& " + spoil)));
+  // As if the fast engines had agreed on that.
+  const std::filesystem::path vault = scratch.path("out/private");
+  const std::filesystem::path answers = "answers/random_projection";
+  for (const auto& entry : std::filesystem::directory_iterator(vault / answers)) {
+    grade::write_record(vault / "checksums" / answers / (entry.path().filename() += ".json"),
+                        {{"of_file", grade::checksum_of_file(entry)}}, grade::record_format);
+  }
+  ASSERT_TRUE(succeeds(here(grade + "--regrade plain")));
+  EXPECT_TRUE(judged("plain", "correct"));
   configure(R"({"limits": {"reference_seconds": 1e-9, "appeal_seconds": 1e-9, "inputs": 1}})");
-  ASSERT_TRUE(succeeds(here("rm -r out/jobs/a; " + grade)));
-  EXPECT_TRUE(judged("a", "wrong"));
+  ASSERT_TRUE(succeeds(here(grade + "--regrade plain")));
+  EXPECT_TRUE(judged("plain", "wrong"));
 }
 
 TEST_F(Grade, OurOwnEnginesMustAgree) {

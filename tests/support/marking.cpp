@@ -12,6 +12,7 @@ void Marking::enrol(const std::string& roles) const {
 
 void Marking::configure(const std::string& json) const {
   Json config = Json::parse(R"({"budget_seconds": 1, "puzzles": {"random_projection": {}},
+      "timing": {"climbs": 1, "patience_seconds": 0},
       "limits": {"inputs": 4, "memory_mib": 600, "processes": 24, "log_mib": 1, "disk_mib": 32}})");
   config.merge_patch(Json::parse(json));
   scratch.write("config", to_text(config));

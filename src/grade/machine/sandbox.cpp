@@ -215,6 +215,7 @@ void Sandbox::show_system(const Words& drivers) {
 
 void Sandbox::show_puzzler() {
   show(mounts_, runner_program(), "/puzzler/lib/puzzler/runner");
+  show(mounts_, runner_program().replace_filename("instrument"), "/puzzler/lib/puzzler/instrument");
   for (const fs::path library : loaded_libraries()) {
     const std::string name = library.filename();
     if (name == engines_library ||

@@ -5,11 +5,12 @@
 
 #include <csignal>
 #include <cstring>
+#include <ctime>
 #include <fstream>
-#include <map>
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "grade/machine/processes.hpp"
 #include "host/machine.hpp"
 #include "puzzler/error.hpp"
 
@@ -19,36 +20,12 @@ namespace {
 constexpr double census_seconds = 0.1;
 constexpr double weighing_seconds = 1;
 
-struct Census {
-  std::uint64_t processes = 0;
-  std::uint64_t resident_bytes = 0;
-};
+/// The watch wakes every few milliseconds.
+constexpr double shortest_pause_seconds = 0.25;
+constexpr int max_extensions = 8;
 
-/// Of `root` and its descendants. An orphan in a sandbox stays among them.
-Census take_census(pid_t root) {
-  std::multimap<pid_t, std::pair<pid_t, std::uint64_t>> children;
-  std::vector<std::pair<pid_t, std::uint64_t>> pending;
-  for (const fs::directory_entry& entry : fs::directory_iterator("/proc")) {
-    const auto id = static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
-    std::string line;
-    if (id == 0 || !std::getline(std::ifstream(entry.path() / "stat"), line, '\0')) continue;
-    // The fields after the name, which may itself hold anything.
-    const std::vector<std::string_view> fields =
-        split(std::string_view(line).substr(line.rfind(')') + 2), ' ');
-    const std::uint64_t bytes = std::stoull(std::string(fields.at(21))) * getpagesize();
-    children.emplace(std::stoi(std::string(fields.at(1))), std::pair(id, bytes));
-    if (id == root) pending.emplace_back(id, bytes);
-  }
-  Census census;
-  while (!pending.empty()) {
-    const auto [id, bytes] = pending.back();
-    pending.pop_back();
-    ++census.processes;
-    census.resident_bytes += bytes;
-    while (const auto child = children.extract(id)) pending.push_back(child.mapped());
-  }
-  return census;
-}
+/// A clock that runs only while this process does not.
+double idle_seconds() { return now_seconds() - static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 }  // namespace
 
@@ -89,38 +66,68 @@ Watched::Watched(const Invocation& invocation, const Limits& limits, fs::path fo
   std::ofstream(fmt::format("/proc/{}/oom_score_adj", process.id())) << 1000;
 }
 
-std::string Watched::find_breach(bool thorough) {
-  if (process.log.total_bytes() > mebibytes(limits_.log_mib))
-    return fmt::format("printed more than the limit of {}",
-                       format_size(mebibytes(limits_.log_mib)));
-  if (now_seconds() >= next_census_) {
-    const Census census = take_census(process.id());
-    next_census_ = now_seconds() + census_seconds;
-    const std::uint64_t memory =
-        limits_.memory_mib > 0 ? mebibytes(limits_.memory_mib) : host_capacity_bytes() / 2;
-    if (static_cast<double>(census.processes) > limits_.processes)
-      return fmt::format("started more than the limit of {} processes", limits_.processes);
-    if (census.resident_bytes > memory)
-      return fmt::format("used more than the limit of {} of memory", format_size(memory));
+void Watched::take_census() {
+  const std::vector<pid_t> family = family_of(process.id());
+  const std::uint64_t memory =
+      limits_.memory_mib > 0 ? mebibytes(limits_.memory_mib) : host_capacity_bytes() / 2;
+  const auto is_over = [&](const auto& bytes_of) {
+    std::uint64_t bytes = 0;
+    for (const pid_t member : family) bytes += bytes_of(member);
+    return bytes > memory;
+  };
+  if (static_cast<double>(family.size()) > limits_.processes) {
+    breach_ = fmt::format("started more than the limit of {} processes", limits_.processes);
+  } else if (is_over([](pid_t member) { return usage_of(member).resident_bytes; }) &&
+             is_over(own_bytes_of)) {
+    breach_ = fmt::format("used more than the limit of {} of memory", format_size(memory));
+    is_over_memory_ = true;
   }
-  if (!folder_.empty() && (thorough || now_seconds() >= next_weighing_)) {
-    const std::uint64_t disk = mebibytes(limits_.disk_mib);
-    if (disk_use(folder_, disk) > disk)
-      return fmt::format("filled more than the limit of {} of disk", format_size(disk));
-    next_weighing_ = now_seconds() + weighing_seconds;
-  }
-  return {};
+  next_census_ = now_seconds() + census_seconds;
+}
+
+void Watched::weigh_folder() {
+  const std::uint64_t disk = mebibytes(limits_.disk_mib);
+  if (!folder_.empty() && disk_use(folder_, disk) > disk)
+    breach_ = fmt::format("filled more than the limit of {} of disk", format_size(disk));
+  next_weighing_ = now_seconds() + weighing_seconds;
+}
+
+void Watched::inspect() {
+  take_census();
+  if (next_census_ >= next_weighing_) weigh_folder();
+}
+
+bool Watched::is_in_breach() {
+  const std::uint64_t log = mebibytes(limits_.log_mib);
+  if (process.log.total_bytes() > log)
+    breach_ = fmt::format("printed more than the limit of {}", format_size(log));
+  if (now_seconds() >= next_census_) take_census();
+  if (now_seconds() >= next_weighing_) weigh_folder();
+  return !breach_.empty();
 }
 
 Process::Stop Watched::run_until(double deadline, const std::function<bool()>& satisfied) {
-  const Process::Stop stop = process.run_until(deadline, [&] {
-    if (satisfied && satisfied()) return true;
-    breach_ = find_breach(false);
-    return !breach_.empty();
-  });
-  stopped_seconds = now_seconds();
-  if (stop == Process::Stop::ended) breach_ = find_breach(true);
-  return breach_.empty() ? stop : Process::Stop::satisfied;
+  double last_look = idle_seconds();
+  double pause = 0;
+  const auto was_paused = [&] {
+    const double before = std::exchange(last_look, idle_seconds());
+    if (last_look - before >= shortest_pause_seconds) pause += last_look - before;
+    return pause > 0;
+  };
+  for (;;) {
+    const Process::Stop stop = process.run_until(
+        deadline, [&] { return was_paused() || (satisfied && satisfied()) || is_in_breach(); });
+    stopped_seconds = now_seconds();
+    if (was_paused() && stop != Process::Stop::ended && breach_.empty()) {
+      if (++pauses <= max_extensions) deadline += pause;
+      pause = 0;
+      if (pauses <= max_extensions || stopped_seconds < deadline) continue;
+      return Process::Stop::deadline;
+    }
+    if (pause > 0) ++pauses;
+    if (stop == Process::Stop::ended && !is_in_breach()) weigh_folder();
+    return breach_.empty() ? stop : Process::Stop::satisfied;
+  }
 }
 
 std::string Watched::ending() const {

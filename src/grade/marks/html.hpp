@@ -1,4 +1,4 @@
-// The parts that the report and the feedback pages share. Each escapes the text that it is given.
+// What the report and the feedback pages share. A page loads nothing and runs nothing.
 #pragma once
 
 #include "grade/marks/standings.hpp"
@@ -6,20 +6,13 @@
 
 namespace puzzler::grade::html {
 
-/// Up to and including the heading. A page loads nothing and runs nothing.
-std::string page_start(const std::string& title);
-inline constexpr const char* page_end = "</main></body></html>\n";
+/// Fills in a Mustache template from templates/pages/. An empty string counts as false.
+void write_page(const fs::path& path, const char* template_name, const Json& values);
 
-std::string element(std::string_view tag, std::string_view text);
-std::string badge(const std::string& verdict);
-/// Two decimals, or a dash.
-std::string number(const std::optional<double>& value);
-/// The score, and the verdict unless it is `correct`.
-std::string score_cell(const JobStanding& job);
+Series series_of(const std::string& name, const Pace& pace);
 
-Series series_of(const std::string& name, const Json& times);
-/// `series`, with `.ref` and `.opt` on that machine as far as they reach; "" if they are all empty.
-std::string plot(const Plan& plan, const std::string& puzzle, const std::string& machine,
-                 std::vector<Series> series);
+/// The `url` and `alt` of a plot of `series`, with the scale's two ends as far as they reach; or
+/// null if they are all empty.
+Json plot(const PuzzleRules& rules, const Scale* scale, std::vector<Series> series);
 
 }  // namespace puzzler::grade::html

@@ -5,12 +5,10 @@
 
 namespace puzzler::grade {
 
-/// A submission's part of results.json: its records, with its scores, marks and ranks.
-Json submission_results(const Plan& plan, const Standing& standing);
-
 /// results.csv and results.json
 void write_tables(const Plan& plan, const Standings& standings);
-/// report.html and feedback/
-void write_pages(const Plan& plan, const Standings& standings);
+/// feedback/, and then report.html
+void write_feedback(const Plan& plan, const Standings& standings);
+void write_report(const Plan& plan, const Standings& standings);
 
 }  // namespace puzzler::grade

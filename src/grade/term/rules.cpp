@@ -75,7 +75,7 @@ TermRules parse_term_rules(const Json& config) {
 }
 
 void anchor_paths(Json& config, const std::filesystem::path& folder) {
-  for (const char* key : {"/extensions", "/starter", "/build/overlay"}) {
+  for (const char* key : {"/extensions", "/marks", "/starter", "/build/overlay"}) {
     const Json::json_pointer pointer(key);
     if (config.contains(pointer) && is_word(config[pointer]) && !plain(config[pointer]).empty())
       config[pointer] = (absolute(folder) / plain(config[pointer])).lexically_normal().string();

@@ -1,12 +1,12 @@
 // Advice for the failures that real submissions have.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "grade/timing/job.hpp"
 
 namespace puzzler::grade {
 
-/// `evidence` is a failure's message and log. Returns "" if there is nothing to add.
-std::string hint_for(std::string_view verdict, std::string_view evidence);
+/// From what the sanitizer saw, or failing that from the message, the log and the `sources`.
+/// Returns "" if there is nothing to add.
+std::string hint_for(const JobRecord& job, const std::filesystem::path& sources = {});
 
 }  // namespace puzzler::grade

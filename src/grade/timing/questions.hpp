@@ -1,29 +1,44 @@
-// A puzzle's inputs, which are the same for everyone, and their expected answers.
+// A part's inputs, which are the same for everyone, and their expected answers.
 #pragma once
 
 #include <optional>
 
+#include "base/numbers.hpp"
 #include "grade/plan.hpp"
 #include "model/document.hpp"
 
 namespace puzzler::grade {
 
-struct Question {
-  std::uint32_t step;
-  std::uint32_t seed;
-  Document input;
-  std::string file;  ///< The input, as it is sent.
-  /// Absent if the puzzle can judge an answer without one.
-  std::optional<Document> expected{};
-  std::uint64_t expected_bytes = 0;
+struct Rung {
+  std::uint32_t step = 0;  ///< From 1; 0 is the warm-up.
+  /// Each draw is another input of the same size, since an engine could remember an answer.
+  std::uint32_t draw = 0;
 };
 
-/// Why `bytes` is not an accepted output, by the strict rules; nothing if it is.
-std::optional<std::string> fault_in(const Plan& plan, const Question& question,
-                                    std::string_view bytes);
+struct Question {
+  const PuzzleRules* rules;
+  Rung rung;
+  std::uint32_t seed;
+  Document input;
+  /// Absent if the puzzle can judge an answer without one, or if nothing is to be judged.
+  std::optional<Document> expected{};
+  std::uint64_t expected_bytes = 0;
+  /// Far more than the right answer takes.
+  std::uint64_t most_bytes = unlimited / 2;
 
-/// Input `step` of the ladder, from 1; 0 is the warm-up. Nothing if it is too large to make or to
-/// check. The first to need an answer computes it, in a child process, and stores it.
-std::optional<Question> pose(const Plan& plan, const PuzzleEntry& puzzle, std::uint32_t step);
+  /// The input, as a file holds it.
+  [[nodiscard]] std::string file() const;
+};
+
+/// Nothing if the input is too large to make.
+std::optional<Question> pose(const Plan& plan, const PuzzleRules& rules, Rung rung);
+
+/// The first to need an answer computes it, in a child process, and stores it. Returns false if it
+/// is too large.
+bool find_answer(const Plan& plan, Question& question);
+
+/// Why `output` is not accepted, by the strict rules; nothing if it is. Call find_answer() first.
+std::optional<std::string> fault_in(const Plan& plan, const Question& question,
+                                    const Document& output);
 
 }  // namespace puzzler::grade
