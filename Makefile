@@ -49,7 +49,7 @@ LIBRARIES := $(LIB)/libpuzzler_layer.so $(LIB)/libpuzzler.so $(LIB)/libpuzzler_p
 RUNNER := $(LIB)/puzzler/runner
 INSTRUMENTER := $(LIB)/puzzler/instrument
 DEFINITIONS := $(call objects,puzzles/*/puzzle.cpp)
-EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so native/engines.so collatz/collatz.so)
+EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so native/engines.so tiled/engines.so collatz/collatz.so)
 EXAMPLE_FILES := $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 EXAMPLES := $(EXAMPLE_PLUGINS) $(EXAMPLE_FILES) $(LIB)/examples/slow/slow
 BENCHMARKS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard bench/*.cpp))
@@ -232,6 +232,7 @@ $(LIB)/pkgconfig/puzzler.pc: $(wildcard packaging/*.in) packaging/describe.sh in
 $(LIB)/examples/engines.so: $(call objects,examples/*.cpp)
 $(LIB)/examples/mistakes/engines.so: $(call objects,examples/mistakes/*.cpp)
 $(LIB)/examples/native/engines.so: $(call objects,examples/native/*.cpp)
+$(LIB)/examples/tiled/engines.so: $(call objects,examples/tiled/*.cpp)
 $(LIB)/examples/collatz/collatz.so: $(call objects,examples/collatz/*.cpp)
 $(BUILD)/tests/plugin.so: $(call test_objects,tests/plugin/*.cpp)
 $(BUILD)/tests/class/students.so: build/tests/class/students.cpp.o
@@ -294,7 +295,7 @@ build/fuzz/%.cpp.o: %.cpp
 	$(FUZZ_CXX) -std=c++20 -ffp-contract=off $(INCLUDES) -Isrc -MMD -MP -c $< -o $@
 
 build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
-    base/heap_blocks base/json base/limits base/trace host/host_memory host/machine host/settings \
+    base/heap_blocks base/json base/limits base/trace host/defines host/host_memory host/machine host/settings \
     base/encoding runtime/device/selection $(addprefix grade/,config config_values parts term/rules \
     $(addprefix intake/,archive download layout roster) \
     $(addprefix people/,extensions gradebook moment person table))))

@@ -32,7 +32,7 @@ _puzzler() {
         choices=$(grep -oE '^  [a-z]+$' <<<"$help")
       elif [[ $name == @(new|create_puzzle_input) && ${3##*/} == "$name" ]]; then
         choices=$(_puzzler_names puzzles)
-      elif [[ $name == @(run_puzzle|execute_puzzle|check|bench) ]]; then
+      elif [[ $name == @(run_puzzle|execute_puzzle|check|bench|tune) ]]; then
         choices=$(_puzzler_names engines)
       fi
       ;;

@@ -73,6 +73,10 @@ measure() {
     layer) layer_costs "1048576 200000" "268435456 600" ;;
     cpu-layer) layer_costs "16384 2000" "4194304 8" ;;
     direct) bench random_projection.direct --sizes 20000 --repeats 3 --verify engine ;;
+    tuning)
+      bin/puzzler tune heat_world.tiled --size 512 --plugin lib/examples/tiled/engines.so --budget 600 \
+        --fresh --no-save --json | build/bench/tuning /dev/stdin
+      ;;
     scores) bench --score decompose integral ising rank --cap 30 ;;
     *) "build/bench/${1#cpu-}" ;;
   esac
@@ -82,7 +86,7 @@ parts=("$@")
 if ((${#parts[@]} == 0)); then
   parts=(cpu-speedups cpu-peers cpu-placement cpu-layer cpu-sanitizer)
   if bin/run_puzzle julia.opencl 10 0 --device gpu &>/dev/null; then
-    parts=(survey plot peers direct mining placement unusual runtime layer advice sanitizer scale scores)
+    parts=(survey plot peers direct mining placement unusual runtime layer advice sanitizer tuning scale scores)
   fi
 fi
 

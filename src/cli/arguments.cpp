@@ -95,6 +95,10 @@ void add_unchecked_engine_options(CLI::App& app, Options& options) {
   add_threads(app, options);
   add(app, "--kernel-dir", options.kernel_dir, "DIR", "Prefer kernel files from this folder")
       ->envname("PUZZLER_KERNEL_DIR");
+  app.add_option("--define", options.defines,
+                 "Set a parameter, which is a macro in the kernel file; may be repeated")
+      ->type_name("NAME=V")
+      ->allow_extra_args(false);
   add_cache(app, options);
 }
 
@@ -186,6 +190,26 @@ void add_check(CLI::App& app, PuzzlerArguments& arguments) {
       ->capture_default_str();
   add(app, "--seed", check.first_seed, "S", "The first of them")->capture_default_str();
   add(app, "--timeout", arguments.timeout, "SECONDS", "The most that one case may take (60)");
+  add_level(app, "--log-level", arguments.level);
+  add_engine_options(app, arguments.options);
+}
+
+void add_tune(CLI::App& app, PuzzlerArguments& arguments) {
+  TuneArguments& tune = arguments.tune;
+  add(app, "ENGINE", tune.engine, "", "The engine to tune")->required();
+  add(app, "-n,--size", tune.size, "N", "The size of input to time it on")->required();
+  app.add_option("--vary", tune.varied,
+                 "A macro and its values to try; may be repeated. Else those the engine declares")
+      ->type_name("NAME=V1,V2,...")
+      ->allow_extra_args(false);
+  add(app, "--budget", tune.budget, "SECONDS", "How long to search for")->capture_default_str();
+  add(app, "--timeout", arguments.timeout, "SECONDS",
+      "The most that one solve may take (a sixth of the budget, and at least 5)");
+  app.add_flag("--json", tune.json, "Print every variant's time or failure, as JSON");
+  app.add_flag("--fresh", tune.fresh, "Start again, without the times of an earlier search");
+  app.add_flag("--no-save", tune.no_save, "Do not save the winner in the project");
+  add(app, "--seed", tune.seed, "S", "For the input and the search")->capture_default_str();
+  add(app, "--verify", tune.verify, "HOW", "auto, reference, engine or sample");
   add_level(app, "--log-level", arguments.level);
   add_engine_options(app, arguments.options);
 }
@@ -354,6 +378,8 @@ PuzzlerArguments parse_puzzler(Argv argv) {
   add_bench(*app.add_subcommand("bench", "Time engines over a range of sizes"), arguments);
   add_profile(*app.add_subcommand("profile", "Say why an engine or any OpenCL program is slow"),
               arguments);
+  add_tune(*app.add_subcommand("tune", "Find the fastest values for an engine's parameters"),
+           arguments);
   add_show(*app.add_subcommand("show", "Print or draw an input or output file"), arguments.show);
   add_grade(*app.add_subcommand("grade", "Build, run, check and score a class's submissions"),
             arguments);

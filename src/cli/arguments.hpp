@@ -80,6 +80,18 @@ struct CheckArguments {
   std::string first_seed = "1";
 };
 
+struct TuneArguments {
+  std::string engine;
+  std::string size;
+  std::vector<std::string> varied;
+  std::string budget = "60";
+  std::string seed = "1";
+  std::string verify = "auto";
+  bool json = false;
+  bool fresh = false;
+  bool no_save = false;
+};
+
 struct DebugArguments {
   std::vector<std::string> words;
   bool log = false;
@@ -127,6 +139,7 @@ struct PuzzlerArguments : CommonArguments {
   BenchArguments bench;
   NewArguments project;
   CheckArguments check;
+  TuneArguments tune;
   DebugArguments debug;
   ProfileArguments profile;
   ShowArguments show;

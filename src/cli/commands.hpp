@@ -9,6 +9,7 @@ void devices_command(const PuzzlerArguments& arguments);
 void doctor_command(const PuzzlerArguments& arguments);
 void new_command(const PuzzlerArguments& arguments);
 void check_command(const PuzzlerArguments& arguments);
+void tune_command(const PuzzlerArguments& arguments);
 void debug_command(const PuzzlerArguments& arguments);
 void profile_command(const PuzzlerArguments& arguments);
 void show_command(const PuzzlerArguments& arguments);

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "base/errors.hpp"
+#include "base/temporary.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
@@ -24,22 +25,6 @@ namespace puzzler::cli {
 namespace {
 
 using namespace grade;
-
-/// For a student who gives no --out.
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path(fs::temp_directory_path() / "puzzler-grade-XXXXXX") {
-    if (mkdtemp(path.data()) == nullptr) fail_with_errno("cannot make " + quote(path));
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  std::string path;
-};
 
 /// Those whose engine PUZZLE.mine is named in a source at the top of the project.
 Words puzzles_of(const fs::path& project) {
@@ -211,7 +196,8 @@ void grade_command(const PuzzlerArguments& arguments) try {
          "--out is required: it needs a folder, unless one project is graded here");
   if (!asked.gradebook.empty()) outputs.gradebook.emplace(asked.gradebook, asked.column);
   std::optional<TemporaryFolder> temporary;
-  Plan plan = make_plan(arguments, read, outputs.has_files ? asked.out : temporary.emplace().path);
+  Plan plan =
+      make_plan(arguments, read, outputs.has_files ? asked.out : temporary.emplace().path.string());
   if (outputs.has_files && !can_plot())
     plan.note("The pages have no plots, which need gnuplot: sudo apt install gnuplot-nox");
   mark(asked, std::move(plan), std::move(read), outputs);

@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "base/trace.hpp"
+#include "host/defines.hpp"
 #include "host/log.hpp"
 #include "host/machine.hpp"
 #include "host/settings.hpp"
@@ -70,6 +71,7 @@ void apply(const Options& options) {
                   .limits = parse_limits(options.limits),
                   .kernel_folder = kernel_folder(options),
                   .cache_folder = cache_folder(options)};
+  defines() = parse_defines(options.defines);
   if (!options.threads.empty()) {
     chosen.threads = static_cast<int>(
         parse_integer(options.threads, "PUZZLER_THREADS (--threads)", 1, max_threads));
@@ -96,6 +98,7 @@ std::string repeat_flags(const Options& options) {
         options.sanitize == "all" ? " --sanitize" : " --sanitize=" + shell_word(options.sanitize);
   add("limits", options.limits);
   add("kernel-dir", settings().kernel_folder);
+  for (const std::string& define : options.defines) add("define", define);
   for (const std::string& plugin : options.plugins) add("plugin", plugin);
   return flags;
 }

@@ -20,6 +20,7 @@ struct Options {
   std::string cache_dir{};
   std::vector<std::string> plugins{};
   bool profile = false;
+  std::vector<std::string> defines{};
 };
 
 /// Checks the options, and puts them into effect. It may run a plugin's or a driver's code.

@@ -62,6 +62,13 @@ Measurement measure(Solver& solver, Verifier& verifier, int warmups, int repeats
   return measurement;
 }
 
+double checked_seconds(Solver& solver, Verifier& verifier, std::string_view where) {
+  Solution solution = solver.solve();
+  verifier.require_right(solver.placement(), solution.output, where);
+  erase_answer(std::move(solution.output));
+  return solution.seconds;
+}
+
 Profile profile(Solver& solver, Verifier& verifier) {
   layer::start_breakdown();
   Solution solution = solver.solve();

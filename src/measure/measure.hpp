@@ -22,6 +22,9 @@ struct Measurement {
 /// Checks every answer, warm-ups too, and throws ErrorKind::mismatch at the first wrong one.
 Measurement measure(Solver& solver, Verifier& verifier, int warmups, int repeats);
 
+/// Just one solve, checked in the same way. Returns its time.
+double checked_seconds(Solver& solver, Verifier& verifier, std::string_view where);
+
 struct Profile {
   double seconds;
   layer::Breakdown devices;

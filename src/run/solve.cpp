@@ -9,6 +9,7 @@
 #include "model/field_arrays.hpp"
 #include "puzzler/log.hpp"
 #include "run/endings.hpp"
+#include "run/parameters.hpp"
 #include "run/stage.hpp"
 #include "runtime/device/runtime.hpp"
 
@@ -34,9 +35,10 @@ std::string advice_on(const Error& error) {
 }  // namespace
 
 Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup, Answer answer)
-    : input_(input) {
+    : input_(input), defines_(answer == Answer::expected ? Values() : defines()) {
   Stage stage("setting up " + engine.name);
   placement_ = place(engine, input, startup);
+  values_ = values_for(placement_, defines_);
   try {
     layer::begin_run();
     open_devices();
@@ -46,19 +48,19 @@ Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup
     turn_to_host(error);
   }
   setup_seconds_ = stage.end();
-  if (answer == Answer::checked && !placement_.engine->plugin.empty()) copy_ = input;
+  if (answer != Answer::unchecked && !placement_.engine->plugin.empty()) copy_ = input;
 }
 
 void Solver::open_devices() {
   const EngineEntry& engine = *placement_.engine;
   if (!engine.uses_opencl()) return;
-  ocl::KernelSource source = ocl::find_kernel_source(engine.kernel_file.name, engine.folder());
-  source.options = engine.kernel_file.options;
+  const ocl::KernelSource source = kernel_source_of(engine, values_);
   for (const ocl::Hardware& hardware : placement_.hardware) {
     devices_.push_back(ocl::open_device(hardware, source));
   }
   if (!engine.set_up) return;
-  state_ = ocl::engine_state(engine.name, placement_.hardware.front(), [&] {
+  state_ = ocl::engine_state(engine.name, values_, placement_.hardware.front(), [&] {
+    put_in_effect(values_);
     std::shared_ptr<void> state = engine.set_up(devices_.front());
     devices_.front().finish();
     return state;
@@ -88,6 +90,7 @@ Solution Solver::run_engine() {
   const std::uint64_t commands = layer::commands_seen();
   Devices devices(devices_);
   ocl::forget_paces();
+  put_in_effect(values_);
   Solution solution{output_for(input_, {}), 0};
   with_threads([&] {
     Stage stage("solving with " + engine.name);
@@ -102,6 +105,7 @@ Solution Solver::run_engine() {
   });
   solution.used_opencl = engine.uses_opencl() || layer::commands_seen() > commands;
   restore_copy();
+  warn_of_unused(engine, std::exchange(defines_, {}));
   return solution;
 }
 

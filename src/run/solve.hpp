@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "host/defines.hpp"
 #include "puzzler/opencl.hpp"
 #include "run/placement.hpp"
 
@@ -16,8 +17,10 @@ struct Solution {
 };
 
 /// A plugin's engine could change its input, and so what its answer is checked against. It gets a
-/// copy unless nothing here will check the answer.
-enum class Answer { checked, unchecked };
+/// copy unless nothing here will check the answer. An `expected` one is for checking others with,
+/// so
+/// --define does not reach its engine.
+enum class Answer { checked, unchecked, expected };
 
 /// An engine that is ready to solve one input, any number of times.
 class Solver {
@@ -44,6 +47,9 @@ class Solver {
   const Document& input_;
   std::optional<Document> copy_;
   Placement placement_{};
+  /// The values that were asked for, until a solve has shown whether they are used.
+  Values defines_;
+  Values values_;
   void* state_ = nullptr;
   std::vector<Device> devices_;
   double setup_seconds_ = 0;

@@ -1,14 +1,17 @@
 #include "run/supervisor.hpp"
 
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <iostream>
+#include <memory>
 
 #include "base/errors.hpp"
 #include "base/file.hpp"
@@ -20,6 +23,22 @@ namespace {
 
 using Work = std::function<void(const Post&)>;
 
+/// The time limit of some work, and how often it has been started again. The child shares it.
+struct Allowance {
+  std::atomic<double> seconds;
+  std::atomic<std::uint64_t> renewals;
+};
+
+std::shared_ptr<Allowance> shared_allowance(double seconds) {
+  void* const memory =
+      mmap(nullptr, sizeof(Allowance), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) fail_with_errno("cannot map the supervisor's memory");
+  return {new (memory) Allowance{seconds, 0}, [](Allowance* it) { munmap(it, sizeof *it); }};
+}
+
+/// In a child, that of its own work.
+std::shared_ptr<Allowance> own_allowance;
+
 /// The child's messages to its parent. Each is a tag, text and a zero byte.
 class Channel {
  public:
@@ -28,6 +47,7 @@ class Channel {
   void send(Tag tag, std::string text) {
     std::replace(text.begin(), text.end(), '\0', ' ');
     file_.write(static_cast<char>(tag) + text + '\0');
+    if (own_allowance) ++own_allowance->renewals;
   }
 
   /// Returns whether the work came to its end, by returning or by throwing.
@@ -44,8 +64,6 @@ class Channel {
     }
     return ended;
   }
-
-  [[nodiscard]] off_t bytes_sent() const { return lseek(file_.descriptor(), 0, SEEK_CUR); }
 
   void run(const Work& work) {
     try {
@@ -98,17 +116,20 @@ int wait_for_child(pid_t child, const BlockedSignals& signals, double deadline) 
   }
 }
 
-/// The same, but each message from the child starts the `seconds` again.
-int wait_while_posting(pid_t child, const BlockedSignals& signals, const Channel& channel,
-                       double seconds) {
-  off_t sent = 0;
-  for (double deadline = now_seconds() + seconds; now_seconds() < deadline;) {
+/// The same, but each message from the child starts its allowance again.
+int wait_while_posting(pid_t child, const BlockedSignals& signals, const Allowance& allowance) {
+  std::uint64_t seen = 0;
+  for (double start = now_seconds();;) {
     const int cause = wait_for_child(child, signals, now_seconds() + 0.05);
     if (cause != out_of_time) return cause;
-    const off_t before = std::exchange(sent, channel.bytes_sent());
-    if (sent != before) deadline = now_seconds() + seconds;
+    const bool is_late = now_seconds() - start >= allowance.seconds;
+    const std::uint64_t renewals = allowance.renewals;
+    if (std::exchange(seen, renewals) != renewals) {
+      start = now_seconds();
+    } else if (is_late) {
+      return out_of_time;
+    }
   }
-  return out_of_time;
 }
 
 /// Ends the child and whatever it started, and returns its wait status.
@@ -133,6 +154,12 @@ Error crash_error(int status, const layer::Flight& flight) {
 
 }  // namespace
 
+void allow_seconds(double seconds) {
+  if (!own_allowance) return;
+  ++own_allowance->renewals;  // First, or a shorter limit could be applied to the time before it.
+  own_allowance->seconds = seconds;
+}
+
 Supervised supervise(const Work& work, std::optional<double> timeout_seconds, Limit limit) {
   Supervised result;
   Channel channel;
@@ -146,15 +173,19 @@ Supervised supervise(const Work& work, std::optional<double> timeout_seconds, Li
   const BlockedSignals signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP};
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::fflush(nullptr);
+  const double seconds = timeout_seconds.value_or(INFINITY);
+  const std::shared_ptr<Allowance> allowance = shared_allowance(seconds);
   const pid_t parent = getpid();
   const pid_t child = fork();
   if (child < 0) fail_with_errno("cannot start a process");
-  if (child == 0) be_child(parent, signals, channel, work);
+  if (child == 0) {
+    own_allowance = allowance;
+    be_child(parent, signals, channel, work);
+  }
   setpgid(child, child);
 
-  const double seconds = timeout_seconds.value_or(INFINITY);
   const int cause = limit == Limit::whole ? wait_for_child(child, signals, now_seconds() + seconds)
-                                          : wait_while_posting(child, signals, channel, seconds);
+                                          : wait_while_posting(child, signals, *allowance);
   const int status = end_process_group(child);
   const layer::Flight flight = layer::flight_of(child);
   result.used_opencl = !flight.enqueues.empty();
@@ -163,7 +194,7 @@ Supervised supervise(const Work& work, std::optional<double> timeout_seconds, Li
   if (cause == ended) {
     result.failure = crash_error(status, flight);
   } else if (cause == out_of_time) {
-    result.failure.emplace(ErrorKind::timeout, timeout_message(seconds, flight));
+    result.failure.emplace(ErrorKind::timeout, timeout_message(allowance->seconds, flight));
   } else {
     result.interrupt = cause;
     result.failure.emplace(ErrorKind::interrupted,

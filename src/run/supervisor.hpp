@@ -32,4 +32,7 @@ enum class Limit { whole, each_post };
 Supervised supervise(const std::function<void(const Post&)>& work,
                      std::optional<double> timeout_seconds, Limit limit = Limit::whole);
 
+/// For work under Limit::each_post: from now on, this is its time limit.
+void allow_seconds(double seconds);
+
 }  // namespace puzzler

@@ -95,14 +95,23 @@ Verify Verifier::choose(const Placement& solver) const {
   return Verify::none;
 }
 
-Verification Verifier::against(const EngineEntry& engine, Verify method, const Document& output) {
-  if (!expected_.contains(engine.name)) {
-    log_line(must_check_ ? LogLevel::verbose : LogLevel::info,
-             "computing the expected answer with {}", engine.name);
-    Solver solver(engine, input_);
-    const std::string where = engine.uses_opencl() ? " on " + solver.placement().device() : "";
-    expected_.emplace(engine.name, Expected{solver.solve().output, engine.name + where});
+Verifier::Expected Verifier::expect(const EngineEntry& engine) {
+  File* const kept = expected_.empty() ? kept_ : nullptr;
+  if (kept != nullptr) {
+    kept->seek(0);
+    if (kept->bytes_left() > 0) return {read_document(*kept, Role::output), engine.name};
   }
+  log_line(must_check_ ? LogLevel::verbose : LogLevel::info,
+           "computing the expected answer with {}", engine.name);
+  Solver solver(engine, input_, Startup::counted, Answer::expected);
+  const std::string where = engine.uses_opencl() ? " on " + solver.placement().device() : "";
+  Expected expected{solver.solve().output, engine.name + where};
+  if (kept != nullptr) write_document(*kept, expected.output);
+  return expected;
+}
+
+Verification Verifier::against(const EngineEntry& engine, Verify method, const Document& output) {
+  if (!expected_.contains(engine.name)) expected_.emplace(engine.name, expect(engine));
   const Expected& expected = expected_.at(engine.name);
   return verdict(method, "the whole answer against " + expected.source,
                  check_output(input_, expected.output, output, true));

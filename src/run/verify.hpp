@@ -39,6 +39,8 @@ class Verifier {
   Verification check(const Placement& solver, const Document& output);
   /// The same, but throws ErrorKind::mismatch: "wrong answer `where`, checking ...".
   Verify require_right(const Placement& solver, const Document& output, std::string_view where);
+  /// Keeps the expected answer in `file` too, so that a later process need not compute it again.
+  void keep_answer_in(File& file) { kept_ = &file; }
 
  private:
   struct Expected {
@@ -50,6 +52,7 @@ class Verifier {
   [[nodiscard]] double seconds_for(Verify method, const Placement& solver) const;
   [[nodiscard]] Verify choose(const Placement& solver) const;
   Verification check_by(Verify method, const Placement& solver, const Document& output);
+  Expected expect(const EngineEntry& engine);
   Verification against(const EngineEntry& engine, Verify method, const Document& output);
   Verification by_sample(const Document& output);
 
@@ -61,6 +64,7 @@ class Verifier {
   bool other_engine_failed_ = false;
   std::map<std::string, Expected> expected_;
   std::optional<Expected> sampled_;
+  File* kept_ = nullptr;
 };
 
 }  // namespace puzzler

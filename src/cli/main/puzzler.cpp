@@ -12,6 +12,7 @@ void dispatch(const PuzzlerArguments& arguments) {
   if (arguments.command == "doctor") return doctor_command(arguments);
   if (arguments.command == "new") return new_command(arguments);
   if (arguments.command == "check") return check_command(arguments);
+  if (arguments.command == "tune") return tune_command(arguments);
   if (arguments.command == "debug") return debug_command(arguments);
   if (arguments.command == "profile") return profile_command(arguments);
   if (arguments.command == "show") return show_command(arguments);

@@ -19,7 +19,7 @@ std::map<cl_device_id, std::shared_ptr<Context>>& contexts() {
 
 auto& engine_states() {
   static auto* const kept =
-      new std::map<std::pair<std::string, cl_device_id>, std::shared_ptr<void>>;
+      new std::map<std::pair<std::string, cl_device_id>, std::pair<Values, std::shared_ptr<void>>>;
   return *kept;
 }
 
@@ -40,9 +40,10 @@ void use_settings(const Settings& chosen) {
   if (chosen.debug == DebugMode::deep) layer::use_oclgrind();
 }
 
-void* engine_state(const std::string& engine, const Hardware& hardware,
+void* engine_state(const std::string& engine, const Values& values, const Hardware& hardware,
                    const std::function<std::shared_ptr<void>()>& set_up) {
-  std::shared_ptr<void>& state = engine_states()[{engine, hardware.id}];
+  auto& [made_with, state] = engine_states()[{engine, hardware.id}];
+  if (std::exchange(made_with, values) != values) state.reset();
   if (!state) state = set_up();
   return state.get();
 }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "host/defines.hpp"
 #include "host/settings.hpp"
 #include "runtime/device/hardware.hpp"
 #include "runtime/program/kernel_source.hpp"
@@ -17,8 +18,9 @@ void use_settings(const Settings& chosen);
 /// Opens the device and builds `source` for it, as far as either is still to do.
 Device open_device(const Hardware& hardware, const KernelSource& source);
 
-/// What an engine's set-up step returned for this device. It runs only the first time.
-void* engine_state(const std::string& engine, const Hardware& hardware,
+/// What an engine's set-up step returned for this device. It runs only the first time, and again
+/// when the engine's parameters have changed.
+void* engine_state(const std::string& engine, const Values& values, const Hardware& hardware,
                    const std::function<std::shared_ptr<void>()>& set_up);
 
 bool any_gpu_open();

@@ -115,6 +115,16 @@ Compiled load_or_build(cl_context context, const Hardware& hardware, const Kerne
   return compiled;
 }
 
+/// The compiler only warns, and then the kernel and the host code would have different values.
+void refuse_redefinition(const KernelSource& source, std::string_view log) {
+  for (const std::string& name : source.parameters) {
+    if (log.find(fmt::format("'{}' macro redefined", name)) == std::string_view::npos) continue;
+    fail(ErrorKind::build,
+         "{0} overrides the parameter {1}: put its #define between #ifndef {1} and #endif",
+         source.path, name);
+  }
+}
+
 }  // namespace
 
 Compiled compile(cl_context context, const Hardware& hardware, const KernelSource& source) {
@@ -122,6 +132,7 @@ Compiled compile(cl_context context, const Hardware& hardware, const KernelSourc
   const layer::Labelled labelled(label);
   Compiled compiled = load_or_build(context, hardware, source);
   const std::string& log = compiled.facts.log;
+  refuse_redefinition(source, log);
   if (!log.empty()) {
     log_line(has_warnings(log) && !source.users_text.empty() ? LogLevel::info : LogLevel::verbose,
              "building {}:\n{}", source.path, log);

@@ -29,6 +29,8 @@ struct KernelSource {
   bool is_fingerprint_whole = true;
   /// The text of those of its files that are not built in.
   std::string users_text{};
+  /// Macros among the options that are an engine's parameters, so that it may not redefine them.
+  std::vector<std::string> parameters{};
 
   [[nodiscard]] std::optional<KernelText> find(const std::string& name) const;
 };
