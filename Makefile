@@ -23,7 +23,7 @@ endif
 INCLUDES := -Iinclude -I.
 # The puzzles are defined without fused multiply-adds. An engine that wants one asks for it.
 FLAGS = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-contract=off \
-        -fno-semantic-interposition -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' \
+        -fno-semantic-interposition -Wno-subobject-linkage -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' \
         $(CPPFLAGS) $(CXXFLAGS) $(VARIANT)
 LINK = $(CXX) $(VARIANT) $(LDFLAGS) -L$(LIB) -o $@ $(filter %.o %.a,$^)
 SYSTEM_LIBS := -Wl,--as-needed -lfmt -ltbb -lhwy -lxxhash -lOpenCL -lpng -lcsv -lsodium -larchive -lseccomp -ldl -pthread
@@ -40,9 +40,16 @@ BIN := $(ROOT)bin
 LIB := $(ROOT)lib
 BUILD := $(ROOT)build
 objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
-sources_in = $(call objects,$(1:%=src/%/*.cpp) $(1:%=src/%/*.cl))
+
+# The C++ files of a folder are compiled together, as one unit, since most of the compiler's time goes
+# on the templates that they share. These need flags of their own, or are slow enough alone.
+APART := src/cli/arguments.cpp src/grade/timing/arrays.cpp src/layer/entry/hooks.cpp
+folders = $(patsubst %/,%,$(sort $(dir $(wildcard $(1:%=%/*.cpp)))))
+units = $(patsubst %,$(BUILD)/%.unit.o,$(call folders,$(1)))
 # The sanitizers are for the product, so both builds share the tests' own code.
-test_objects = $(patsubst %,build/%.o,$(wildcard $(1)))
+test_units = $(patsubst %,build/%.unit.o,$(call folders,$(1)))
+sources_in = $(call units,$(1:%=src/%)) \
+             $(call objects,$(1:%=src/%/*.cl) $(filter $(APART),$(wildcard $(1:%=src/%/*.cpp))))
 
 PROGRAMS := $(patsubst src/cli/main/%.cpp,$(BIN)/%,$(wildcard src/cli/main/*.cpp))
 LIBRARIES := $(LIB)/libpuzzler_layer.so $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so $(LIB)/libpuzzler_engines.so
@@ -116,37 +123,48 @@ help: ## Show this text
 # ---- Compiling ----------------------------------------------------------------------------------
 
 # Puzzles and examples see only the public headers, as a plugin would.
-$(addprefix $(BUILD)/,src/% kernels/% bench/%) build/tests/%: private INCLUDES += -Isrc
-build/tests/%: private VARIANT :=
+$(addprefix $(BUILD)/,src/% kernels/% bench/%) build/tests%: private INCLUDES += -Isrc
+build/tests%: private VARIANT :=
 
-# These are slow to compile, and their own speed does not matter. arrays.cpp loops over whole inputs.
-UNHURRIED := $(filter-out %/timing/arrays.cpp.o, \
-    $(call objects,src/cli/*.cpp src/cli/*/*.cpp src/measure/*/*.cpp src/grade/*.cpp src/grade/*/*.cpp))
-TEST_CODE := $(filter-out build/tests/class/% build/tests/programs/%,$(call test_objects,tests/*.cpp tests/*/*.cpp))
-$(UNHURRIED) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
-
-# Compiles $< after the precompiled header, which is its second prerequisite. One serves only its
-# own level of optimisation.
-define compile
-@mkdir -p $(@D)
-$(CXX) $(INCLUDES) $(FLAGS) -include $(basename $(word 2,$^)) -MMD -MP -c $< -o $@
-endef
-
-$(BUILD)/%.cpp.o: %.cpp $(BUILD)/src/precompiled.hpp.gch
-	$(compile)
-
-$(UNHURRIED): $(BUILD)/%.o: % $(BUILD)/src/cli/precompiled.hpp.gch
-	$(compile)
-
-$(TEST_CODE): build/%.o: % build/tests/precompiled.hpp.gch
-	$(compile)
+# These are slow to compile, and their own speed does not matter.
+UNHURRIED := $(call units,src/cli src/cli/commands src/measure/* src/grade src/grade/*)
+UNHURRIED_APART := $(call objects,src/cli/arguments.cpp src/cli/main/*.cpp src/cli/runner/*.cpp)
+TEST_UNITS := $(call test_units,tests tests/support $(sort $(patsubst %/,%,$(dir $(wildcard tests/*/*_test.cpp)))))
+TEST_CODE := $(TEST_UNITS) $(call test_units,tests/plugin tests/small_gpu)
+$(UNHURRIED) $(UNHURRIED_APART) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
 
 # Both builds share the instrumenter's code, since LLVM's headers must agree with its library.
-INSTRUMENTER_CODE := $(call test_objects,src/instrument/*.cpp)
+INSTRUMENTER_CODE := build/src/instrument.unit.o
 $(INSTRUMENTER_CODE) build/src/instrument/%.gch: private VARIANT := -O0 -g1 -isystem $(LLVM)/include \
     -Isrc -DPUZZLER_CLANG_HEADERS='"$(LLVM)/lib/clang/16/include"'
-$(INSTRUMENTER_CODE): build/%.o: % build/src/instrument/precompiled.hpp.gch
-	$(compile)
+
+# Compiles the files $(1) as one, after the precompiled header that is the first prerequisite. A
+# precompiled header serves only its own level of optimisation.
+define compile
+@mkdir -p $(@D)
+$(CXX) $(INCLUDES) $(FLAGS) $(addprefix -include ,$(basename $<) $(filter-out $(lastword $(1)),$(1))) \
+    -MMD -MP -c $(lastword $(1)) -o $@
+endef
+unit_sources = $(filter-out $(APART),$(sort $(wildcard $*/*.cpp)))
+
+.SECONDEXPANSION:
+$(BUILD)/%.cpp.o: $(BUILD)/src/precompiled.hpp.gch %.cpp
+	$(call compile,$*.cpp)
+
+$(UNHURRIED_APART): $(BUILD)/%.o: $(BUILD)/src/cli/precompiled.hpp.gch %
+	$(call compile,$*)
+
+$(BUILD)/%.unit.o: $(BUILD)/src/precompiled.hpp.gch $$(unit_sources)
+	$(call compile,$(unit_sources))
+
+$(UNHURRIED): $(BUILD)/%.unit.o: $(BUILD)/src/cli/precompiled.hpp.gch $$(unit_sources)
+	$(call compile,$(unit_sources))
+
+$(TEST_CODE): build/%.unit.o: build/tests/precompiled.hpp.gch $$(unit_sources)
+	$(call compile,$(unit_sources))
+
+$(INSTRUMENTER_CODE): build/%.unit.o: build/src/instrument/precompiled.hpp.gch $$(unit_sources)
+	$(call compile,$(unit_sources))
 
 build/src/instrument/prelude.o: src/check/shadow_layout.h $(addprefix src/instrument/,checks.cl races.cl counts.cl)
 	@mkdir -p $(@D)
@@ -186,7 +204,8 @@ $(sort build/flags $(BUILD)/flags): FORCE
 	@mkdir -p $(@D)
 	@echo $(CXX) $(FLAGS) | cmp -s - $@ || echo $(CXX) $(FLAGS) > $@
 
--include $(wildcard $(BUILD)/*/*.cpp.d $(BUILD)/*/*/*.cpp.d $(BUILD)/*/*/*/*.cpp.d build/tests/*.d build/tests/*/*.d)
+DEPTHS := $(foreach top,$(sort build $(BUILD)),$(addprefix $(top)/,* */* */*/* */*/*/*))
+-include $(wildcard $(DEPTHS:%=%.cpp.d) $(DEPTHS:%=%.unit.d))
 
 # ---- Linking ------------------------------------------------------------------------------------
 
@@ -209,7 +228,7 @@ $(LIB)/libpuzzler_engines.so: $(filter-out $(DEFINITIONS),$(call objects,puzzles
 	$(LINK) $(SHARED) $(PLUGIN_LIBS) $(SYSTEM_LIBS)
 
 # An archive, so that each program takes only what it uses.
-$(BUILD)/commands.a: $(call objects,src/cli/*.cpp src/grade/*.cpp src/grade/*/*.cpp src/show/*.cpp)
+$(BUILD)/commands.a: $(call sources_in,cli cli/commands grade grade/* show)
 	rm -f $@ && $(AR) rcs --thin $@ $^
 
 $(PROGRAMS): $(BIN)/%: $(BUILD)/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRARIES)
@@ -234,7 +253,7 @@ $(LIB)/examples/mistakes/engines.so: $(call objects,examples/mistakes/*.cpp)
 $(LIB)/examples/native/engines.so: $(call objects,examples/native/*.cpp)
 $(LIB)/examples/tiled/engines.so: $(call objects,examples/tiled/*.cpp)
 $(LIB)/examples/collatz/collatz.so: $(call objects,examples/collatz/*.cpp)
-$(BUILD)/tests/plugin.so: $(call test_objects,tests/plugin/*.cpp)
+$(BUILD)/tests/plugin.so: build/tests/plugin.unit.o
 $(BUILD)/tests/class/students.so: build/tests/class/students.cpp.o
 $(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so $(BUILD)/tests/class/students.so: $(LIBRARIES)
 	@mkdir -p $(@D)
@@ -244,7 +263,7 @@ $(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so $(BUILD)/tests/class/students.so: $(
 $(EXAMPLE_FILES): $(LIB)/%: %
 	install -D -m 644 $< $@
 
-$(BUILD)/tests/small_gpu.so: $(call test_objects,tests/small_gpu/*.cpp)
+$(BUILD)/tests/small_gpu.so: build/tests/small_gpu.unit.o
 	@mkdir -p $(@D)
 	$(LINK) -shared
 
@@ -263,8 +282,7 @@ build/tests/programs/table build/bench/launches $(LIB)/examples/slow/slow:
 	@mkdir -p $(@D)
 	$(CC) -Wall -Wextra -g $^ -o $@ -lOpenCL
 
-$(BUILD)/tests/all: $(call test_objects,tests/*.cpp tests/*/*_test.cpp tests/support/*.cpp) \
-                    $(BUILD)/commands.a $(LIBRARIES)
+$(BUILD)/tests/all: $(TEST_UNITS) $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) -lrapidcheck -lgmock -lgtest $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
 

@@ -65,10 +65,10 @@ Trace* trace = nullptr;  // Never destroyed: a program's own destructors may sti
 }  // namespace
 
 double create_trace(const std::string& path) {
-  File::create(path).write(R"({"traceEvents":[)"
-                           "\n"
-                           R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"puzzler"}})" +
-                           std::string(closing));
+  std::string text = R"({"traceEvents":[)"
+                     "\n"
+                     R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"puzzler"}})";
+  File::create(path).write(text.append(closing));
   return now_seconds();
 }
 

@@ -33,7 +33,7 @@ void use_variable(llvm::CallInst& original, Value* pointer, llvm::Type* type, ll
   original.replaceAllUsesWith(result);
 }
 
-llvm::Type* lanes_of(llvm::Type* lane, unsigned lanes) {
+llvm::Type* vector_of(llvm::Type* lane, unsigned lanes) {
   return lanes == 1 ? lane : llvm::FixedVectorType::get(lane, lanes);
 }
 
@@ -50,7 +50,7 @@ void lower_vector_access(llvm::CallInst& original, const std::smatch& name) {
   const llvm::Align alignment(lane_bytes);
   if (name[3].matched) {
     original.setArgOperand(at, builder.getInt64(0));
-    use_variable(original, pointer, lanes_of(builder.getInt16Ty(), lanes), alignment, reads);
+    use_variable(original, pointer, vector_of(builder.getInt16Ty(), lanes), alignment, reads);
   } else if (reads) {
     original.replaceAllUsesWith(builder.CreateAlignedLoad(original.getType(), pointer, alignment));
   } else {

@@ -54,11 +54,11 @@ const Puzzle<Number, Number> formula({
 Number roughly(const Number& input) { return {input.value / 2 + 0.5}; }
 
 // They disagree, so the grader must refuse to believe either.
-collatz::Output ones(const collatz::Input& input) {
+collatz::Output all_ones(const collatz::Input& input) {
   return {List<std::uint32_t>(input.starts.size(), 1)};
 }
 collatz::Output copied(const collatz::Input& input) { return {input.starts}; }
-const Engine on_host("collatz.tbb", "", ones);
+const Engine on_host("collatz.tbb", "", all_ones);
 const Engine on_device("collatz.opencl", "", copied);
 
 const Engine rough("halve.rough", "passes only the course's rule", roughly);

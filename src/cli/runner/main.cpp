@@ -16,7 +16,7 @@
 #include "base/errors.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "grade/timing/arrays.hpp"
 #include "host/machine.hpp"

@@ -11,7 +11,7 @@
 namespace puzzler::grade {
 namespace {
 
-constexpr std::size_t max_listing_bytes = 16 << 20;
+constexpr std::size_t max_git_output_bytes = 16 << 20;
 
 /// Runs git with none of the hooks that the instructor's own settings might find in a checkout.
 /// `folder` is held to the limit on disk.
@@ -26,11 +26,11 @@ std::string git(const Words& arguments, const fs::path& folder, const Limits& li
   Watched git({words}, limits, folder);
   std::string& output = git.process.output;
   const Process::Stop stop = git.run_until(now_seconds() + limits.build_seconds,
-                                           [&] { return output.size() > max_listing_bytes; });
+                                           [&] { return output.size() > max_git_output_bytes; });
   if (stop == Process::Stop::deadline)
     fail(ErrorKind::input, "git clone took more than {}", format_seconds(limits.build_seconds));
-  if (output.size() > max_listing_bytes)
-    fail(ErrorKind::input, "git clone listed more than {}", format_size(max_listing_bytes));
+  if (output.size() > max_git_output_bytes)
+    fail(ErrorKind::input, "git clone listed more than {}", format_size(max_git_output_bytes));
   if (stop == Process::Stop::satisfied || git.process.status() != 0)
     fail(ErrorKind::input, "git clone {}: {}", git.ending(), trim(git.process.log.text()));
   return std::string(trim(output));

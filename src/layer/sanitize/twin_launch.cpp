@@ -123,7 +123,9 @@ class TwinLaunch {
 
   void add_region(const Region& region, const Kernel& kernel) {
     std::shared_ptr<Memory> memory;
-    check::Buffer described{memories_.empty() ? "" : region.name, region.bytes};
+    check::Buffer described;
+    described.bytes = region.bytes;
+    if (!memories_.empty()) described.name = region.name;
     if (region.parameter >= 0) {
       const Argument& argument = kernel.arguments.at(region.parameter);
       memory = argument.buffer();
@@ -133,7 +135,7 @@ class TwinLaunch {
         if (argument.text == shared_memory_text ||
             std::ranges::count(argument.value, std::byte{0}) != std::ssize(argument.value))
           fail(ErrorKind::launch, "'{}' is not a buffer that puzzler saw made", region.name);
-        described = {};
+        described.name.clear();
       }
     }
     // A program loaded from a binary does not tell the names of its parameters.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "check/instrumented.hpp"
 #include "driver/binaries.hpp"
 #include "host/settings.hpp"
 #include "layer/layer.hpp"
@@ -77,7 +78,7 @@ void show_source(cl_program program, const Hardware& hardware, const KernelSourc
        .options = tree.from_inside(tree.include_options()) + " " + options_for(hardware, source),
        .folder = tree.folder(),
        .true_name = [&](const std::string& file) {
-         return file.starts_with('<') ? std::string(prelude_name)
+         return file.starts_with('<') ? std::string(check::prelude_name)
                                       : relocate(source, tree.root() + "/" + file);
        }});
 }

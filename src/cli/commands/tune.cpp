@@ -5,7 +5,7 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
 #include "host/log.hpp"

@@ -2,7 +2,7 @@
 #include "base/json.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "host/installation.hpp"
 #include "host/log.hpp"

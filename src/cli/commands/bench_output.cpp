@@ -1,4 +1,4 @@
-#include "cli/bench_output.hpp"
+#include "cli/commands/bench_output.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "model/acceptance.hpp"
 #include "show/picture.hpp"

@@ -4,8 +4,8 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "cli/bench_output.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/bench_output.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
 #include "puzzler/log.hpp"

@@ -5,8 +5,8 @@
 #include "base/errors.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "cli/bench_output.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/bench_output.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/comparison.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
@@ -61,7 +61,7 @@ void fail_row(const Json& report, Json& row, const Error& error) {
            plain(report["flags"]));
 }
 
-Json describe(const Profile& profile) {
+Json breakdown_json(const Profile& profile) {
   Json parts = Json::array();
   for (const layer::Activity& activity : profile.devices.activities) {
     parts.push_back({{"kind", activity.kind},
@@ -80,7 +80,7 @@ void run_case(const Json& report, Json& row, const Document& input, Verifier& ve
   Solver solver(find_engine(plain(row["engine"])), input, Startup::ignored);
   note_solver(row, solver);
   const Measurement measured = measure(solver, verifier, report["warmup"], report["repeats"]);
-  if (breakdown) row["breakdown"] = describe(profile(solver, verifier));
+  if (breakdown) row["breakdown"] = breakdown_json(profile(solver, verifier));
   note_solver(row, solver);
   note_accepted(row, measured.verified_by);
   row["solve_seconds"] = median(measured.seconds);

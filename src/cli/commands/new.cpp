@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "host/installation.hpp"
 #include "model/registry.hpp"

@@ -1,7 +1,7 @@
 // `puzzler profile`
 #include "base/temporary.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
 #include "layer/report.hpp"

@@ -3,7 +3,7 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "host/machine.hpp"
 #include "runtime/device/selection.hpp"
@@ -11,7 +11,7 @@
 namespace puzzler::cli {
 namespace {
 
-std::string describe(const ocl::Hardware& hardware, bool selected) {
+std::string device_entry(const ocl::Hardware& hardware, bool selected) {
   const DeviceInfo& info = hardware.info;
   const check::LaunchLimits& launch = hardware.limits.launch;
   const auto has = [&](std::string_view extension) {
@@ -62,9 +62,9 @@ void devices_command(const PuzzlerArguments& arguments) {
   std::string text = fmt::format("host  {}, {} threads, {} of memory available\n", cpu_name(),
                                  thread_count(), format_size(host_capacity_bytes()));
   for (const ocl::Hardware& hardware : all) {
-    text += describe(hardware,
-                     std::any_of(selected.begin(), selected.end(),
-                                 [&](const auto& chosen) { return chosen.id == hardware.id; }));
+    text += device_entry(hardware,
+                         std::any_of(selected.begin(), selected.end(),
+                                     [&](const auto& chosen) { return chosen.id == hardware.id; }));
   }
   results().write(text + note);
 }

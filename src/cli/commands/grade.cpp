@@ -5,7 +5,7 @@
 #include "base/errors.hpp"
 #include "base/temporary.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "grade/examiner.hpp"
 #include "grade/intake/layout.hpp"
