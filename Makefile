@@ -142,7 +142,8 @@ $(INSTRUMENTER_CODE) build/src/instrument/%.gch: private VARIANT := -O0 -g1 -isy
 # precompiled header serves only its own level of optimisation.
 define compile
 @mkdir -p $(@D)
-$(CXX) $(INCLUDES) $(FLAGS) $(addprefix -include ,$(basename $<) $(filter-out $(lastword $(1)),$(1))) \
+$(CXX) $(INCLUDES) $(FLAGS) -fmacro-prefix-map=./= \
+    $(addprefix -include ,$(basename $<) $(filter-out $(lastword $(1)),$(1))) \
     -MMD -MP -c $(lastword $(1)) -o $@
 endef
 unit_sources = $(filter-out $(APART),$(sort $(wildcard $*/*.cpp)))
@@ -235,6 +236,9 @@ $(PROGRAMS): $(BIN)/%: $(BUILD)/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRA
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../lib'
 
+# These run no engine, and loading Highway would double the time that they take to start.
+$(BIN)/create_puzzle_input $(BIN)/compare_puzzle_output: private OUR_LIBS := $(PLUGIN_LIBS)
+
 $(RUNNER): $(call objects,src/cli/runner/*.cpp) $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(PLUGIN_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/..'
@@ -317,9 +321,9 @@ build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comp
     base/encoding runtime/device/selection $(addprefix grade/,config config_values parts term/rules \
     $(addprefix intake/,archive download layout roster) \
     $(addprefix people/,extensions gradebook moment person table))))
-build/fuzz/files: $(call fuzz_objects,$(addprefix src/model/,document field_arrays wire_reader wire_writer))
+build/fuzz/files: $(call fuzz_objects,$(addprefix src/model/,document field_arrays rows wire_reader wire_writer))
 build/fuzz/files build/fuzz/settings: build/fuzz/%: $(call fuzz_objects,tests/fuzz/% tests/fuzz/target \
     $(basename $(wildcard puzzles/*/puzzle.cpp)) \
     $(addprefix src/,base/errors base/file base/text host/log model/check model/plugin_file \
-    model/random model/registry))
+    model/random model/random_skip model/registry))
 	$(FUZZ_CXX) $^ -o $@ -larchive -lcsv -lfmt -ltbb

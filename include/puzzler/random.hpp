@@ -22,6 +22,9 @@ class Random {
   /// The same as calling next() for each, but faster.
   void fill(std::span<std::uint32_t> values);
 
+  /// The same as calling next() that many times, but it never takes more than a few milliseconds.
+  void skip(std::uint64_t count);
+
   /// Uniform on [0, 1), from two outputs.
   double real();
 

@@ -8,6 +8,7 @@
 
 #include "puzzler/puzzle.hpp"
 #include "puzzles/gaussian_blur/reference.hpp"
+#include "puzzles/shared/draws.hpp"
 #include "puzzles/shared/parallel.hpp"
 #include "puzzles/shared/schedules.hpp"
 #include "puzzles/shared/sizes.hpp"
@@ -26,6 +27,20 @@ List<float> wave(std::uint32_t length, float frequency, float phase) {
   return values;
 }
 
+/// As a float, the noise is the same whether or not its draw rounds up to 1.
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
+void shade_row(float row, std::span<const float> across, const std::uint32_t* draws,
+               std::uint8_t* pixels) {
+  for (std::size_t x = 0; x < across.size(); ++x) {
+    const double noise = 0.1 * unit_from(draws[2 * x], draws[2 * x + 1]);
+    const float level = row + across[x] + static_cast<float>(noise);
+    // No level reaches 1. Clamping the integer, unlike the float, can be vectorised.
+    pixels[x] = static_cast<std::uint8_t>(std::max(static_cast<int>(255 * level), 0));
+  }
+}
+
 Input generate(std::uint32_t n, Random& random) {
   const std::uint64_t pixels = square_cells("gaussian_blur", n);
   require_memory(pixels, 2, fmt::format("gaussian_blur at n = {}", n));
@@ -34,13 +49,13 @@ Input generate(std::uint32_t n, Random& random) {
   const auto phase_x = static_cast<float>(6 * random.real());
   const List<float> down = wave(n, static_cast<float>(0.05 + 0.05 * random.real()), phase_y);
   const List<float> across = wave(n, static_cast<float>(0.05 + 0.05 * random.real()), phase_x);
-  auto pixel = input.image.begin();
-  for (const float row : down) {
-    for (const float column : across) {
-      const float level = row + column + static_cast<float>(0.1 * random.real());
-      *pixel++ = static_cast<std::uint8_t>(255 * std::clamp(level, 0.0F, 1.0F));
+  draw_in_pieces(random, n, 2 * std::uint64_t{n}, [&](std::size_t y, std::size_t end, Random& own) {
+    std::vector<std::uint32_t> draws(2 * std::size_t{n});
+    for (; y < end; ++y) {
+      own.fill(draws);
+      shade_row(down[y], across, draws.data(), &input.image[y * n]);
     }
-  }
+  });
   return input;
 }
 
@@ -71,6 +86,10 @@ void check_pixel(std::uint64_t index, int expected, int got, Check& check) {
 }
 
 void accept(const Input& /*input*/, const Output& expected, const Output& got, Check& check) {
+  const auto is_near = [a = expected.image.data(), b = got.image.data()](std::size_t i) {
+    return static_cast<std::uint8_t>(std::max(a[i], b[i]) - std::min(a[i], b[i])) <= tolerance;
+  };
+  if (holds_for_all(got.image.size(), is_near)) return;
   for (std::size_t i = 0; i < got.image.size(); ++i) {
     check_pixel(i, expected.image[i], got.image[i], check);
   }

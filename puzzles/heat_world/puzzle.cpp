@@ -6,32 +6,38 @@
 
 #include "puzzler/puzzle.hpp"
 #include "puzzles/heat_world/reference.hpp"
+#include "puzzles/shared/parallel.hpp"
 #include "puzzles/shared/schedules.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::heat_world {
 namespace {
 
-bool on_border(std::uint64_t n, std::uint64_t x, std::uint64_t y) {
-  return x == 0 || y == 0 || x == n - 1 || y == n - 1;
-}
+constexpr std::size_t rows_to_a_thread = 256;
 
 Input generate(std::uint32_t scale, Random& random) {
   const std::uint64_t n = scale;
   const std::uint64_t cells = square_cells("heat_world", n);
   require_memory(cells, 12, fmt::format("heat_world at n = {}", n));
-  Input input{scale, 0.1F, List<std::uint32_t>(cells), List<float>(cells, 0)};
-  for (std::uint64_t y = 0; y < n; ++y) {
-    for (std::uint64_t x = 0; x < n; ++x)
-      input.kinds[y * n + x] = on_border(n, x, y) ? insulator : 0;
-  }
+  Input input{scale, 0.1F, List<std::uint32_t>(cells), List<float>(cells)};
+  for_pieces(n, rows_to_a_thread, [&](std::size_t y, std::size_t end) {
+    for (; y < end; ++y) {
+      std::fill_n(&input.heat[y * n], n, 0);
+      std::fill_n(&input.kinds[y * n], n, y == 0 || y == n - 1 ? insulator : 0);
+      input.kinds[y * n] = input.kinds[y * n + n - 1] = insulator;
+    }
+  });
 
   const auto thickness = static_cast<std::uint64_t>(scale * (0.25 + random.real() / 8));
   const std::uint64_t top = n / 4 - thickness / 2;
-  for (std::uint64_t y = top; y < top + thickness; ++y) {
-    for (std::uint64_t x = 0; x < n - thickness; ++x) {
-      input.kinds[y * n + x] = input.kinds[(n - 1 - y) * n + n - 1 - x] = insulator;
-    }
+  for (const bool is_mirrored : {false, true}) {
+    for_pieces(thickness, rows_to_a_thread, [&](std::size_t row, std::size_t end) {
+      for (; row < end; ++row) {
+        const std::uint64_t y = top + row;
+        std::fill_n(&input.kinds[is_mirrored ? (n - 1 - y) * n + thickness : y * n], n - thickness,
+                    insulator);
+      }
+    });
   }
 
   for (int sources = 0; sources < 10;) {
@@ -58,20 +64,23 @@ void validate(const Input& input) {
     fail(ErrorKind::input, "rate is {}, but must be at least 0 and less than 4", input.rate);
   }
   for (std::uint64_t y = 0; y < n; ++y) {
-    for (std::uint64_t x = 0; x < n; ++x) {
-      const std::uint64_t cell = y * n + x;
-      if (on_border(n, x, y) && (input.kinds[cell] & inert) == 0) {
+    for (std::uint64_t x = 0; x < n; x += y == 0 || y == n - 1 ? 1 : n - 1) {
+      if (const std::uint64_t cell = y * n + x; (input.kinds[cell] & inert) == 0) {
         fail(ErrorKind::input,
              "kinds[{}] is {}, but the cell ({}, {}) is on the border, so must be held or an "
              "insulator",
              cell, input.kinds[cell], x, y);
       }
-      if (!(std::abs(input.heat[cell]) <= 1e30F)) {
-        fail(ErrorKind::input, "heat[{}] is {}, but must be from -1e+30 to 1e+30", cell,
-             input.heat[cell]);
-      }
     }
   }
+  const auto is_in_range = [heat = input.heat.data()](std::size_t cell) {
+    return std::abs(heat[cell]) <= 1e30F;
+  };
+  if (holds_for_all(n * n, is_in_range)) return;
+  std::size_t cell = 0;
+  while (is_in_range(cell)) ++cell;
+  fail(ErrorKind::input, "heat[{}] is {}, but must be from -1e+30 to 1e+30", cell,
+       input.heat[cell]);
 }
 
 void check_shape(const Input& input, const Output& output, Check& check) {
@@ -80,10 +89,9 @@ void check_shape(const Input& input, const Output& output, Check& check) {
 
 /// The root mean square of the heat that takes part in the diffusion, limited to [-1, 1].
 double size_of(const Input& input, const List<float>& heat) {
-  double squares = 0;
-  for (std::size_t cell = 0; cell < heat.size(); ++cell) {
-    if ((input.kinds[cell] & insulator) == 0) squares += std::min(std::pow(heat[cell], 2), 1.0);
-  }
+  const double squares = sum_of(heat.size(), [&](std::size_t cell) {
+    return (input.kinds[cell] & insulator) == 0 ? std::min(std::pow(heat[cell], 2), 1.0) : 0;
+  });
   return std::sqrt(squares) / input.n;
 }
 
@@ -95,13 +103,10 @@ double strict_limit(const Input& input, const Output& expected) {
 }
 
 void accept(const Input& input, const Output& expected, const Output& got, Check& check) {
-  double course_squares = 0;
-  double exact_squares = 0;  // The course's squares are floats, and so can vanish.
-  for (std::size_t cell = 0; cell < got.heat.size(); ++cell) {
-    const float error = expected.heat[cell] - got.heat[cell];
-    course_squares += error * error;
-    exact_squares += std::pow(error, 2);
-  }
+  const auto sum_errors = [&](const auto& square) {
+    return sum_of(got.heat.size(),
+                  [&](std::size_t cell) { return square(expected.heat[cell] - got.heat[cell]); });
+  };
   const auto holds = [&](std::string_view rule, double squares, double limit) {
     const double error = std::sqrt(squares / static_cast<double>(got.heat.size()));
     if (error < limit) return true;
@@ -114,8 +119,10 @@ void accept(const Input& input, const Output& expected, const Output& got, Check
     }
     return false;
   };
-  if (holds("course's", course_squares, input.n * 0x1p-20) && check.strict()) {
-    holds("strict", exact_squares, strict_limit(input, expected));
+  // The course's squares are floats, and so can vanish.
+  if (holds("course's", sum_errors([](float e) { return e * e; }), input.n * 0x1p-20) &&
+      check.strict()) {
+    holds("strict", sum_errors([](double e) { return e * e; }), strict_limit(input, expected));
   }
 }
 

@@ -1,40 +1,100 @@
 // The generator and the checks.
 #include "puzzles/hold_time/puzzle.hpp"
 
+#include <tbb/task_group.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "puzzler/puzzle.hpp"
 #include "puzzles/hold_time/reference.hpp"
+#include "puzzles/shared/draws.hpp"
+#include "puzzles/shared/parallel.hpp"
 #include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::hold_time {
 namespace {
 
+/// Draws elements `first` to `end`, whose items begin at `item`.
+void draw_elements(Input& input, std::uint64_t first, std::uint64_t end, std::uint64_t item,
+                   Random random) {
+  Lists& elements = input.elements;
+  const std::uint64_t count = elements.size();
+  const auto offset = [&](double share) {
+    const std::uint32_t low = random.next();
+    const double real = std::min(unit_from(low, random.next()), 1 - 0x1p-53);
+    return static_cast<std::int64_t>(real * share * static_cast<double>(count));
+  };
+  for (std::uint64_t i = first; i < end; ++i) {
+    elements.items[item++] = 1 + random.next() % 4;
+    if (i < input.registers) {
+      elements.items[item++] = input.registers + offset(0.25);
+    } else {
+      for (std::uint32_t sources = 1 + random.next() % 3; sources > 0; --sources) {
+        const std::uint64_t source = std::min(i + 1 + offset(0.15), count + input.registers - 1);
+        elements.items[item++] = source < count ? source : source - count;
+      }
+    }
+    elements.offsets[i + 1] = item;
+  }
+}
+
+/// Moves `random` past that many gates, and returns how many items they have.
+std::uint64_t pass_gates(std::uint64_t gates, Random& random) {
+  std::array<std::uint32_t, 4096> draws{};
+  std::uint64_t items = 0;
+  while (gates > 0) {
+    // Each gate takes at least four draws, so none of these is drawn too soon.
+    const std::size_t drawn = std::min<std::uint64_t>(draws.size(), 4 * gates);
+    random.fill({draws.data(), drawn});
+    std::size_t at = 0;
+    for (; at < drawn; --gates) at += 4 + 2 * (draws[at + 1] % 3);
+    random.skip(at - drawn);
+    items += at / 2;
+  }
+  return items;
+}
+
+/// A gate's share of the stream depends on its draws, so one thread runs ahead to find where each
+/// piece begins, and the others fill the pieces in.
 Input generate(std::uint32_t n, Random& random) {
   const auto registers = std::max(8U, static_cast<std::uint32_t>(2 + std::pow(n, 0.8)));
   const std::uint64_t count = std::uint64_t{registers} + std::max(8U, n);
   require_memory(count, 24, fmt::format("hold_time at n = {}", n));
-  const auto offset = [&](double share) {
-    return static_cast<std::uint64_t>(random.real() * share * static_cast<double>(count));
-  };
+  Input input{registers, {List<std::uint64_t>(count + 1), List<std::uint32_t>(4 * count)}};
+  input.elements.offsets[0] = 0;
 
-  Input input{registers, {}};
-  Lists& elements = input.elements;
-  elements.offsets.reserve(count + 1);
-  elements.items.reserve(4 * count);
-  for (std::uint64_t i = 0; i < count; ++i) {
-    elements.items.push_back(1 + random.next() % 4);
-    if (i < registers) {
-      elements.items.push_back(registers + offset(0.25));
-    } else {
-      for (std::uint32_t sources = 1 + random.next() % 3; sources > 0; --sources) {
-        elements.items.push_back(std::min(i + 1 + offset(0.15), count + registers - 1) % count);
-      }
-    }
-    elements.end_list();
+  constexpr std::uint64_t piece = 1 << 17;
+  tbb::task_group pieces;
+  std::uint64_t item = 0;
+  for (std::uint64_t first = 0; first < count;) {
+    const std::uint64_t end = std::min(first + piece, first < registers ? registers : count);
+    pieces.run([=, &input] { draw_elements(input, first, end, item, random); });
+    if (first < registers) random.skip(3 * (end - first));
+    item += first < registers ? 2 * (end - first) : pass_gates(end - first, random);
+    first = end;
   }
+  pieces.wait();
+  input.elements.items.resize(item);
   return input;
+}
+
+/// Whether the elements are well formed, and each gate is fed only by registers and by gates that
+/// `precede` it in some order. Then there can be no cycle.
+bool is_ordered(const Input& input, const auto& precede) {
+  const std::size_t count = input.elements.size();
+  return holds_for_all(count, [&](std::size_t i) {
+    const std::span element = input.elements[i];
+    if (element.size() < 2) return !element.empty();
+    // Looking at the last source again costs less than mispredicting how many there are.
+    bool holds = true;
+    for (std::size_t k = 1; k < std::max<std::size_t>(element.size(), 4); ++k) {
+      const std::size_t source = element[std::min(k, element.size() - 1)];
+      holds &= source < count;
+      holds &= static_cast<bool>(int{std::min(i, source) < input.registers} | precede(source, i));
+    }
+    return holds;
+  });
 }
 
 void validate(const Input& input) {
@@ -43,6 +103,7 @@ void validate(const Input& input) {
     fail(ErrorKind::input, "registers is {}, but there are only {} elements", input.registers,
          count);
   }
+  if (is_ordered(input, std::greater()) || is_ordered(input, std::less())) return;
   for (std::size_t i = 0; i < count; ++i) {
     if (input.elements[i].empty()) {
       fail(ErrorKind::input, "elements[{}] is empty, but must begin with a delay", i);

@@ -6,6 +6,7 @@
 
 #include "puzzler/puzzle.hpp"
 #include "puzzles/random_walk/reference.hpp"
+#include "puzzles/shared/draws.hpp"
 #include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::random_walk {
@@ -22,20 +23,23 @@ Input generate(std::uint32_t n, Random& random) {
               List<std::uint32_t>(n, 0)};
   std::iota(input.labels.begin(), input.labels.end(), 0);
   for (std::uint64_t i = 0; i <= n; ++i) input.targets.offsets[i] = i * degree;
-  random.fill(input.targets.items);
-  for (std::uint32_t& target : input.targets.items) target %= n;
+  draw_in_pieces(random, n, degree, [&](std::size_t i, std::size_t end, Random& own) {
+    for (; i < end; ++i) draw_below({&input.targets.items[i * degree], degree}, n, own);
+  });
   return input;
 }
 
 void validate(const Input& input) {
   const std::size_t n = input.labels.size();
   if (n == 0) fail(ErrorKind::input, "vertices has 0 items, but there must be at least one");
+  const bool has_strays = !all_below(input.targets.items, n);
   for (std::size_t i = 0; i < n; ++i) {
     if (input.labels[i] != i)
       fail(ErrorKind::input, "vertices[{0}] has the label {1}, but must have {0}", i,
            input.labels[i]);
     if (input.targets[i].empty())
       fail(ErrorKind::input, "vertices[{}] has 0 targets, but must have at least one", i);
+    if (!has_strays) continue;
     for (const std::uint32_t target : input.targets[i]) {
       if (target >= n)
         fail(ErrorKind::input, "vertices[{}] has the target {}, but there are only {} vertices", i,

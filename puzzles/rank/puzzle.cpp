@@ -5,6 +5,8 @@
 
 #include "puzzler/puzzle.hpp"
 #include "puzzles/rank/reference.hpp"
+#include "puzzles/shared/draws.hpp"
+#include "puzzles/shared/parallel.hpp"
 #include "puzzles/shared/schedules.hpp"
 
 namespace puzzler::rank {
@@ -21,13 +23,14 @@ Input generate(std::uint32_t n, Random& random) {
   const auto degree = static_cast<std::uint64_t>(std::ceil(2 + std::pow(n, 0.2)));
   require_memory(n, 4 * degree + 12, fmt::format("rank at n = {}", n));
   Input input{{List<std::uint64_t>(n + std::size_t{1}), List<std::uint32_t>(n * degree)}, 2e-8F};
-  for (std::uint32_t i = 0; i < n; ++i) {
-    const std::span targets(&input.links.items[i * degree], degree);
-    targets[0] = (i + 1) % n;
-    random.fill(targets.subspan(1));
-    for (std::uint32_t& target : targets.subspan(1)) target %= n;
-    input.links.offsets[i] = i * degree;
-  }
+  draw_in_pieces(random, n, degree - 1, [&](std::size_t i, std::size_t end, Random& own) {
+    for (; i < end; ++i) {
+      const std::span targets(&input.links.items[i * degree], degree);
+      targets[0] = (i + 1) % n;
+      draw_below(targets.subspan(1), n, own);
+      input.links.offsets[i] = i * degree;
+    }
+  });
   input.links.offsets[n] = n * degree;
   return input;
 }
@@ -38,6 +41,7 @@ void validate(const Input& input) {
   if (!std::isfinite(input.epsilon) || input.epsilon <= 0) {
     fail(ErrorKind::input, "epsilon is {}, but must be finite and positive", input.epsilon);
   }
+  if (all_below(input.links.items, n)) return;
   for (std::size_t i = 0; i < n; ++i) {
     for (const std::uint32_t target : input.links[i]) {
       if (target >= n)

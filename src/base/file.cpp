@@ -50,6 +50,18 @@ std::size_t File::read_some(std::span<std::byte> into) {
   }
 }
 
+std::size_t File::read_at(std::uint64_t position, std::span<std::byte> into) const {
+  std::size_t done = 0;
+  while (done < into.size()) {
+    const ssize_t count =
+        pread(descriptor_, &into[done], into.size() - done, static_cast<off_t>(position + done));
+    if (count == 0) break;
+    if (count > 0) done += count;
+    if (count < 0 && errno != EINTR) fail_with_errno("cannot read " + name_);
+  }
+  return done;
+}
+
 std::string File::read_rest(std::uint64_t max_bytes) {
   std::string text;
   std::array<char, 16384> block{};
@@ -72,6 +84,8 @@ void File::write(std::span<const std::byte> bytes) {
     }
   }
 }
+
+std::uint64_t File::position() const { return lseek(descriptor_, 0, SEEK_CUR); }
 
 void File::seek(std::uint64_t position) {
   if (lseek(descriptor_, static_cast<off_t>(position), SEEK_SET) < 0) {

@@ -32,10 +32,13 @@ class File {
 
   /// Reads what is ready, waiting for at least one byte. Returns 0 at the end.
   std::size_t read_some(std::span<std::byte> into);
+  /// Fills `into` from that place in a regular file, unless it ends first. Threads may share it.
+  std::size_t read_at(std::uint64_t position, std::span<std::byte> into) const;
   /// Reads to the end, and refuses a file longer than `max_bytes`.
   std::string read_rest(std::uint64_t max_bytes);
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  [[nodiscard]] std::uint64_t position() const;
   void seek(std::uint64_t position);
 
  private:

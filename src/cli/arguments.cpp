@@ -326,6 +326,7 @@ CreateArguments parse_create(Argv argv) {
   add(app, "N", arguments.scale, "", "The size of the input");
   add_level(app, "LOG_LEVEL", arguments.level);
   add_seed(app, arguments.seed);
+  add_threads(app, arguments.options);
   add_plugins(app, arguments.options);
   parse(app, argv);
   if (app.count("N") == 0) arguments.usage = app.help();
@@ -355,6 +356,7 @@ CompareArguments parse_compare(Argv argv) {
                  "[INPUT] EXPECTED GOT [LOG_LEVEL]; only 2016 puzzles omit INPUT")
       ->type_name("");
   app.add_flag("--strict", arguments.strict, "Apply the puzzle's strict rule too, if it has one");
+  add_threads(app, arguments.options);
   add_plugins(app, arguments.options);
   parse(app, argv);
   if (arguments.words.size() < 2) arguments.usage = app.help();

@@ -94,6 +94,8 @@ int thread_count() {
   return settings().threads > 0 ? settings().threads : tbb::info::default_concurrency();
 }
 
+void without_threads(const std::function<void()>& work) { tbb::task_arena(1).execute(work); }
+
 void with_threads(const std::function<void()>& work) {
   static std::unique_ptr<Threads> threads;
   if (!threads || threads->arena.max_concurrency() != thread_count()) {

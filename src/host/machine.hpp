@@ -28,4 +28,8 @@ int thread_count();
 /// Runs `work` with thread_count() TBB threads at its disposal.
 void with_threads(const std::function<void()>& work);
 
+/// Runs `work` so that its parallel loops start no threads, outside with_threads(). A process that
+/// has started some cannot safely fork.
+void without_threads(const std::function<void()>& work);
+
 }  // namespace puzzler

@@ -13,6 +13,37 @@ namespace {
 /// A strong check is worth a little of the cap, but there are hundreds to make.
 constexpr double checks_per_cap = 3000;
 
+/// Checking can take fifty times as long as a GPU's solve. So a third of the cap is shared out over
+/// the ladder, and an answer whose check is not yet paid for has only its shape checked.
+class LadderChecks {
+ public:
+  explicit LadderChecks(const ScoreRules& rules) : rules_(rules) {}
+
+  Verify check(const Document& input, const Placement& solver, const Solution& solution,
+               double solved_seconds, std::string_view where) {
+    const double start = now_seconds();
+    const double earned =
+        rules_.cap_seconds * (0.1 + 0.25 * solved_seconds / rules_.budget_seconds);
+    Verifier thorough(input, rules_.method, rules_.cap_seconds / checks_per_cap, true);
+    Verifier glance(input, Verify::none, 0, false);
+    const double forecast = thorough.seconds_to_check(solver);
+    const bool is_affordable = rules_.method != Verify::automatic ||
+                               discount_ * forecast <= std::max(earned - spent_, solution.seconds);
+    const Verify method = (is_affordable || discount_ == 0 ? thorough : glance)
+                              .require_right(solver, solution.output, where);
+    const double seconds = now_seconds() - start;
+    spent_ += seconds;
+    if (method != Verify::none) discount_ = seconds < forecast ? seconds / forecast : 1;
+    return method;
+  }
+
+ private:
+  const ScoreRules& rules_;
+  double spent_ = 0;
+  /// How far the last check fell short of its forecast. The first is always made.
+  double discount_ = 0;
+};
+
 }  // namespace
 
 std::optional<Document> ladder_input(const PuzzleEntry& puzzle, std::uint32_t step, double u,
@@ -52,6 +83,7 @@ Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
   const double deadline = now_seconds() + rules.cap_seconds;
   Random random(rules.seed);
   Score score;
+  LadderChecks checks(rules);
   try {
     while (score.end == LadderEnd::unfinished) {
       const double u = random.real();
@@ -61,11 +93,10 @@ Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
         score.end = LadderEnd::size;
         break;
       }
-      Verifier verifier(*input, rules.method, rules.cap_seconds / checks_per_cap, true);
       Solver solver(engine, *input, Startup::ignored);  // A whole ladder repays opening a GPU.
       const Solution solution = solver.solve();
-      verifier.require_right(solver.placement(), solution.output,
-                             fmt::format("at n = {} with seed {}", input->scale, seed));
+      ++score.checked[checks.check(*input, solver.placement(), solution, score.seconds,
+                                   fmt::format("at n = {} with seed {}", input->scale, seed))];
       score.add(input->scale, solver.setup_seconds() + solution.seconds, rules.budget_seconds);
       if (score.end == LadderEnd::unfinished && now_seconds() > deadline)
         score.end = LadderEnd::cap;

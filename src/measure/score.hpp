@@ -27,6 +27,8 @@ struct Score {
   std::uint32_t solved = 0;
   std::uint32_t largest_scale = 0;
   double seconds = 0;
+  /// How many of a benchmark's answers were checked in each way.
+  std::map<Verify, std::uint32_t> checked{};
 
   /// Counts a solve, which may end the ladder.
   void add(std::uint32_t scale, double solve_seconds, double budget_seconds);
@@ -36,7 +38,7 @@ struct Score {
 std::optional<Document> ladder_input(const PuzzleEntry& puzzle, std::uint32_t step, double u,
                                      std::uint32_t seed);
 
-/// Calls `on_step` after each checked solve. Throws ErrorKind::mismatch at a wrong answer.
+/// Calls `on_step` after each solve. Throws ErrorKind::mismatch at a wrong answer.
 Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
                    const std::function<void(const Score&, const Placement&)>& on_step);
 

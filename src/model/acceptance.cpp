@@ -1,5 +1,9 @@
 #include "model/acceptance.hpp"
 
+#include <tbb/parallel_for.h>
+
+#include <atomic>
+
 #include "model/field_arrays.hpp"
 #include "model/locator.hpp"
 
@@ -24,6 +28,23 @@ void check_equal(const FieldArray& array, std::span<T> expected, std::span<T> go
   }
 }
 
+/// The usual verdict, found on all threads. Floats are compared as numbers, so a NaN differs.
+bool are_equal(const FieldArray& expected, const FieldArray& got) {
+  std::atomic<bool> equal = true;
+  std::visit(
+      [&]<class T>(std::span<T> values) {
+        const T* const others = std::get<std::span<T>>(got.values).data();
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, values.size(), 1 << 18),
+                          [&](const auto& part) {
+                            if (!std::equal(values.data() + part.begin(),
+                                            values.data() + part.end(), others + part.begin()))
+                              equal = false;
+                          });
+      },
+      expected.values);
+  return equal;
+}
+
 Check compare(const std::any& input, const Document& expected, const Document& got, bool strict) {
   Check lengths(strict);
   const std::vector<FieldArray> wanted = arrays_of(expected.fields());
@@ -36,6 +57,7 @@ Check compare(const std::any& input, const Document& expected, const Document& g
   return detail::Locator::judge(input, got, strict, [&](Check& check) {
     if (expected.puzzle->accept)
       return expected.puzzle->accept(input, expected.body, got.body, check);
+    if (std::ranges::equal(wanted, found, are_equal)) return;
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       std::visit(
           [&](auto values) {

@@ -14,10 +14,16 @@ Random::Random(std::uint32_t seed) : state_{seed}, outputs_{} {
   }
 }
 
-void Random::refill() {
-  const auto twist = [this](std::size_t i, std::size_t following, std::size_t far) {
-    const std::uint32_t joined = (state_[i] & 0x80000000) | (state_[following] & 0x7fffffff);
-    state_[i] = state_[far] ^ joined >> 1 ^ ((0 - (joined & 1)) & std::uint32_t{Mt::xor_mask});
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
+static void
+twist_block(std::span<std::uint32_t, Mt::state_size> state,
+            std::span<std::uint32_t, Mt::state_size> outputs) {
+  constexpr std::size_t words = Mt::state_size;
+  const auto twist = [&](std::size_t i, std::size_t following, std::size_t far) {
+    const std::uint32_t joined = (state[i] & 0x80000000) | (state[following] & 0x7fffffff);
+    state[i] = state[far] ^ joined >> 1 ^ ((0 - (joined & 1)) & std::uint32_t{Mt::xor_mask});
   };
   // Split where the indices wrap, so that each loop vectorises.
   constexpr std::size_t turn = words - Mt::shift_size;
@@ -25,12 +31,16 @@ void Random::refill() {
   for (std::size_t i = turn; i < words - 1; ++i) twist(i, i + 1, i - turn);
   twist(words - 1, 0, Mt::shift_size - 1);
 
-  std::transform(state_.begin(), state_.end(), outputs_.begin(), [](std::uint32_t y) {
+  std::transform(state.begin(), state.end(), outputs.begin(), [](std::uint32_t y) {
     y ^= y >> Mt::tempering_u;
     y ^= y << Mt::tempering_s & std::uint32_t{Mt::tempering_b};
     y ^= y << Mt::tempering_t & std::uint32_t{Mt::tempering_c};
     return y ^ y >> Mt::tempering_l;
   });
+}
+
+void Random::refill() {
+  twist_block(state_, outputs_);
   used_ = 0;
 }
 

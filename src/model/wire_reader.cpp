@@ -1,21 +1,58 @@
 #include "model/wire_reader.hpp"
 
+#include <fcntl.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
 #include "base/numbers.hpp"
 #include "model/byte_order.hpp"
+#include "model/rows.hpp"
 #include "puzzler/error.hpp"
 
 namespace puzzler {
 namespace {
 
-// Small enough to stay in cache between the read and the byte swap.
-constexpr std::size_t read_buffer_bytes = std::size_t{128} << 10;
+/// Growing a list copies it, and room that is never touched costs no memory. If there is no room,
+/// the count may be false: reading on will tell.
+template <class T>
+bool try_reserve(List<T>& list, std::uint64_t count) {
+  try {
+    list.reserve(count);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 }  // namespace
 
 WireReader::WireReader(File& file)
-    : file_(file), file_bytes_(file.bytes_left()), buffer_(read_buffer_bytes) {}
+    : file_(file),
+      file_bytes_(file.bytes_left()),
+      origin_(file_bytes_ ? file.position() : 0),
+      buffer_(piece_bytes) {
+  // A pipe's usual 64 KiB would have its two ends take turns.
+  if (!file_bytes_) fcntl(file.descriptor(), F_SETPIPE_SZ, 1 << 20);
+}
+
+template <std::size_t width>
+void WireReader::fetch(std::span<std::byte> into) {
+  const auto fetch_piece = [&](std::size_t start) {
+    const std::span part = into.subspan(start, std::min(piece_bytes, into.size() - start));
+    if (file_.read_at(origin_ + fetched_ + start, part) < part.size())
+      fail(ErrorKind::input, "{} shrank while it was being read", file_.name());
+    if constexpr (width > 1) copy_swapped<width>(part.data(), part.data(), part.size() / width);
+  };
+  if (into.size() <= piece_bytes) {
+    fetch_piece(0);
+  } else {
+    tbb::parallel_for(std::size_t{0}, into.size(), piece_bytes, fetch_piece,
+                      tbb::static_partitioner());
+  }
+  fetched_ += into.size();
+}
 
 bool WireReader::fill(std::size_t bytes) {
   if (end_ - begin_ >= bytes) return true;
@@ -23,10 +60,17 @@ bool WireReader::fill(std::size_t bytes) {
   end_ -= begin_;
   begin_ = 0;
   while (end_ < bytes) {
-    const std::size_t count = file_.read_some(std::span(buffer_).subspan(end_));
+    const std::span room = std::span(buffer_).subspan(end_);
+    std::size_t count = 0;
+    if (file_bytes_) {
+      count = std::min<std::uint64_t>(room.size(), *file_bytes_ - fetched_);
+      fetch<1>(room.first(count));
+    } else {
+      count = file_.read_some(room);
+      fetched_ += count;
+    }
     if (count == 0) return false;
     end_ += count;
-    fetched_ += count;
   }
   return true;
 }
@@ -56,8 +100,14 @@ void WireReader::append(List<T>& list, std::uint64_t count) {
            file_.name(), field_, count * sizeof(T),
            *file_bytes_ - std::min(*file_bytes_, position()));
     }
-    if (list.empty()) list.reserve(count);
+    if (count * sizeof(T) > buffer_.size()) {
+      fetched_ = position();
+      begin_ = end_ = 0;
+      list.resize(list.size() + count);
+      return fetch<sizeof(T)>(std::as_writable_bytes(std::span(list).last(count)));
+    }
   }
+  if (list.empty()) try_reserve(list, count);
   while (count > 0) {
     if (!fill(sizeof(T))) ends_early();
     const std::size_t arrived = std::min<std::uint64_t>(count, (end_ - begin_) / sizeof(T));
@@ -99,12 +149,55 @@ void WireReader::read_item(Lists* lists) {
 
 void WireReader::read_value(Lists* lists) { read_value(Columns{{field_, lists}}); }
 
-void WireReader::read_value(const Columns& columns) {
-  for (auto count = number<std::uint32_t>(); count > 0; --count) {
-    for (const Column& column : columns) {
-      std::visit([this](auto* values) { read_item(values); }, column.values);
-    }
+void WireReader::read_row(const Columns& columns) {
+  for (const Column& column : columns) {
+    std::visit([this](auto* values) { read_item(values); }, column.values);
   }
+}
+
+void WireReader::reserve_rows(const Columns& columns, std::uint64_t rows, std::uint64_t items) {
+  for (const Column& column : columns) {
+    std::visit(
+        [&]<class Values>(Values* values) {
+          if constexpr (std::is_same_v<Values, Lists>) {
+            try_reserve(values->offsets, values->offsets.size() + rows);
+            try_reserve(values->items, values->items.size() + items);
+          } else {
+            try_reserve(*values, values->size() + rows);
+          }
+        },
+        column.values);
+  }
+}
+
+void WireReader::read_many_rows(const Columns& columns, std::uint64_t rows) {
+  const std::size_t window = piece_bytes * tbb::this_task_arena::max_concurrency();
+  buffer_.resize(std::max(buffer_.size(), window));
+  for (bool is_first = true; rows > 0; is_first = false) {
+    fill(buffer_.size());
+    const TakenRows taken = take_rows({buffer_.data() + begin_, end_ - begin_}, rows, columns);
+    begin_ += taken.bytes;
+    rows -= taken.rows;
+    if (rows == 0) break;
+    if (is_first && taken.rows > 0) {
+      // A pipe's length is not known, so the later rows are taken to be a little longer than these.
+      const std::uint64_t words =
+          file_bytes_ ? (*file_bytes_ - position()) / 4 : rows * (taken.bytes / 4 / taken.rows + 2);
+      const std::uint64_t fitting = std::min(rows, words / columns.size());
+      reserve_rows(columns, fitting, words - fitting * columns.size());
+    }
+    read_row(columns);  // It crosses the end of the window, and may be longer than any.
+    --rows;
+  }
+}
+
+void WireReader::read_value(const Columns& columns) {
+  constexpr std::uint32_t many = 4096;
+  const auto lists = std::ranges::count_if(
+      columns, [](const Column& column) { return std::holds_alternative<Lists*>(column.values); });
+  auto rows = number<std::uint32_t>();
+  if (rows >= many && lists <= 1 && !columns.empty()) return read_many_rows(columns, rows);
+  for (; rows > 0; --rows) read_row(columns);
 }
 
 void WireReader::read(const Field& field) {

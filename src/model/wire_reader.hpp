@@ -9,8 +9,8 @@
 
 namespace puzzler {
 
-/// Never allocates much more than has arrived, whatever a count claims. Malformed data is an
-/// ErrorKind::input that names the file and the field.
+/// Never uses much more memory than has arrived, whatever a count claims. Malformed data is an
+/// ErrorKind::input that names the file and the field. Large fields are read on all threads.
 class WireReader {
  public:
   explicit WireReader(File& file);
@@ -36,6 +36,13 @@ class WireReader {
   template <class T>
   void read_item(List<T>* column);
   void read_item(Lists* lists);
+  void read_row(const Columns& columns);
+  void read_many_rows(const Columns& columns, std::uint64_t rows);
+  void reserve_rows(const Columns& columns, std::uint64_t rows, std::uint64_t items);
+
+  /// Fills `into` from a regular file, and swaps the bytes of each number of that `width`.
+  template <std::size_t width>
+  void fetch(std::span<std::byte> into);
 
   /// Makes at least `bytes` available in the buffer; false if the file ends first.
   bool fill(std::size_t bytes);
@@ -43,6 +50,7 @@ class WireReader {
 
   File& file_;
   std::optional<std::uint64_t> file_bytes_;
+  std::uint64_t origin_;  ///< Where the document begins in a regular file.
   List<std::byte> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -1,6 +1,7 @@
 // Encodes fields to a file or pipe; docs/formats.md has the encoding.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "base/file.hpp"
@@ -35,9 +36,10 @@ class WireWriter {
   void write_value(Bits* bits);
   void write_value(Lists* lists);
   void write_value(const Columns& columns);
-  template <class T>
-  void write_item(const List<T>* column, std::size_t row);
-  void write_item(const Lists* lists, std::size_t row);
+
+  /// Writes what `encode` makes of each piece, in order, while other threads encode the next ones.
+  void write_pieces(std::size_t pieces,
+                    const std::function<void(std::size_t piece, List<std::byte>&)>& encode);
 
   File& file_;
   List<std::byte> buffer_;

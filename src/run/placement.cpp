@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "host/machine.hpp"
 #include "host/settings.hpp"
+#include "puzzler/log.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
 
@@ -69,6 +70,20 @@ Placement place(const EngineEntry& engine, const Document& input, Startup startu
   }
   if (engine.forecast) return place_fastest(engine, input, startup);
   return engine.uses_opencl() ? on_devices(engine, ocl::select_hardware()) : Placement{&engine};
+}
+
+std::jthread open_devices_meanwhile(const EngineEntry* engine) {
+  const ocl::DeviceChoice::Kind choice = ocl::parse_device_choice(settings().device).kind;
+  const bool is_sent = choice != ocl::DeviceChoice::automatic && choice != ocl::DeviceChoice::cpu;
+  const bool is_certain = engine == nullptr || engine->forecast ? is_sent : engine->uses_opencl();
+  if (!is_certain || settings().checks()) return {};
+  return std::jthread([] {
+    try {
+      ocl::open_context(ocl::select_hardware().front());
+    } catch (const Error& error) {
+      log_line(LogLevel::verbose, "the device was not opened early: {}", error.what());
+    }
+  });
 }
 
 std::optional<double> forecast_seconds(const Placement& placement, const Document& input) {

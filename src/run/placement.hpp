@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "model/document.hpp"
@@ -25,6 +26,10 @@ struct Placement {
 
 /// Loads the OpenCL drivers only if the engine needs them, or might be faster for them.
 Placement place(const EngineEntry& engine, const Document& input, Startup startup);
+
+/// If `engine` will use a device whatever the input, opens that on another thread. Null stands for
+/// any `.opt`. A failure is left for the Solver to meet.
+std::jthread open_devices_meanwhile(const EngineEntry* engine);
 
 /// Roughly how long the puzzle's `.tbb` or `.opencl` would take there, if its `.opt` can say.
 std::optional<double> forecast_seconds(const Placement& placement, const Document& input);

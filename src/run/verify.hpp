@@ -36,6 +36,11 @@ class Verifier {
   /// Checks any other host engine against `.tbb` too, which has no kernels to build first.
   void prefer_host() { prefers_host_ = true; }
 
+  /// Roughly how long the first check of that solver's answer will take.
+  [[nodiscard]] double seconds_to_check(const Placement& solver) const {
+    return seconds_for(choose(solver), solver);
+  }
+
   Verification check(const Placement& solver, const Document& output);
   /// The same, but throws ErrorKind::mismatch: "wrong answer `where`, checking ...".
   Verify require_right(const Placement& solver, const Document& output, std::string_view where);

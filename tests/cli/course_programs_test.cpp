@@ -4,6 +4,24 @@
 namespace puzzler::test {
 namespace {
 
+/// The checksums are those of the first release, which drew on one thread.
+TEST(LargeInputs, HaveTheSameBytesOnAnyNumberOfThreads) {
+  for (const auto& [input, checksum] : std::map<std::string, std::string>{
+           {"edit_distance 7000001", "1899587845 14000286"},
+           {"gaussian_blur 2051", "1060869886 4206665"},
+           {"heat_world 1031", "1900413811 8503745"},
+           {"hold_time 3000017", "2239266194 49825176"},
+           {"random_walk 40001", "3582630985 32640870"},
+           {"rank 400009", "3153928961 27200655"},
+       }) {
+    for (const char* threads : {"1", "7"}) {
+      EXPECT_TRUE(succeeds(
+          fmt::format("create_puzzle_input {} 0 --seed 7 --threads {} | cksum", input, threads),
+          {checksum}));
+    }
+  }
+}
+
 class Course : public testing::Test {
  protected:
   void SetUp() override {

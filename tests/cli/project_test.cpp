@@ -35,7 +35,7 @@ TEST(New, TheReadmeWorksAndAKernelEditNeedsNoBuild) {
   const std::string in_project = "cd " + scratch["a $b #c"] + " && ";
   EXPECT_TRUE(succeeds(in_project + "sed -n 's/^    //p' README.md | sed 's/ check / check "
                                     "--max-size 40 /' | CXXFLAGS=-O0 bash -e",
-                       {"verdict  correct", "debug         passed", "kernel 'square'"}));
+                       {"verdict  correct", "sanitize      passed", "kernel 'square'"}));
 
   const std::string plugins = " --plugin \"$COLLATZ\" --plugin engines.so";
   EXPECT_THAT(

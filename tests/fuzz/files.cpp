@@ -12,7 +12,10 @@
 namespace puzzler {
 
 // In place of the pool, whose blocks neither ASan nor the fuzzer's cap on memory would see.
-void* detail::allocate_host(std::size_t bytes) { return operator new(bytes); }
+void* detail::allocate_host(std::size_t bytes) {
+  if (bytes > 4 << 20) fail(ErrorKind::memory, "an array is too large");
+  return operator new(bytes);
+}
 void detail::release_host(void* block, std::size_t /*bytes*/) noexcept { operator delete(block); }
 void require_memory(std::uint64_t count, std::uint64_t bytes_each, std::string_view what) {
   if (saturating_product(count, bytes_each) > 64 << 20)

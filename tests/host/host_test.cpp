@@ -20,6 +20,23 @@ TEST(Random, MatchesTheStandardGenerator) {
   EXPECT_EQ(Random(5489).real(), (3499211612.0 + 581869302.0 * 0x1p32) * 0x1p-64);
 }
 
+TEST(Random, SkipsAsIfItHadDrawn) {
+  for (const std::uint64_t first : {0, 1, 624}) {
+    for (const std::uint64_t count : {0, 1, 623, 624, 625, 624 * 4097, 624 * 4097 + 1, 9999991}) {
+      Random ours(7);
+      std::mt19937 standard(7);
+      for (const std::uint64_t part : {first, count}) ours.skip(part);
+      standard.discard(first + count);
+      for (int i = 0; i < 700; ++i) ASSERT_EQ(ours.next(), standard()) << first << " " << count;
+    }
+  }
+  Random once(7);
+  Random twice(7);
+  once.skip(1ULL << 41);
+  for (const std::uint64_t part : {(1ULL << 40) + 5, (1ULL << 40) - 5}) twice.skip(part);
+  EXPECT_EQ(once.real(), twice.real());
+}
+
 TEST(Limits, AreReadAsPeopleTypeThem) {
   for (const char* text : {"max_alloc=1M,work_group=64", " MAX_ALLOC = 1 MiB ; work_group=64,\r\n",
                            "work_group=64,max_alloc=1024kb"}) {

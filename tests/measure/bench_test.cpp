@@ -203,6 +203,16 @@ TEST(Score, SaysWhatEndedALadder) {
   EXPECT_THAT(summary("rank.tbb --limits host_mem=1M"), testing::StartsWith("memory true "));
 }
 
+TEST(Score, SaysHowManyAnswersWereCheckedAndHow) {
+  EXPECT_TRUE(succeeds(bench + "--score =sum.ref", {"had 4 of 4 answers checked: 4 by reference"}));
+  const auto unchecked = [](const std::string& flags) {
+    return json_at(shell(bench + "--score tedious.quick --json" + flags).out,
+                   "/results/0/unchecked");
+  };
+  EXPECT_EQ(unchecked(""), "2");
+  EXPECT_EQ(unchecked(" --verify reference"), "0");
+}
+
 TEST(Score, FollowsTheCoursesSchedules) {
   EXPECT_EQ(find_puzzle("rank").schedule(2, 0.5), 4950);
   EXPECT_NEAR(find_puzzle("decompose").schedule(1, 0.2), 84, 1e-9);

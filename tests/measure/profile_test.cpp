@@ -177,7 +177,7 @@ TEST(Profile, SaysWhyThereIsNone) {
   EXPECT_TRUE(refuses("puzzler profile julia.opencl", {"an engine and a size"}));
   EXPECT_TRUE(refuses("puzzler profile julia.opencl 9 --plot x.png", {"ends in .svg"}));
   EXPECT_TRUE(refuses("puzzler profile -- true", {"made no OpenCL call"}));
-  EXPECT_TRUE(refuses("puzzler profile -- sh -c 'kill -SEGV $$'", {"no profile", "SIGSEGV"}));
+  EXPECT_TRUE(refuses("puzzler profile -- sh -c 'kill -SEGV $$'", {"no profile", "signal 11"}));
   EXPECT_TRUE(refuses("puzzler profile --timeout 0.1 -- sleep 60", {"no profile"}));
 }
 

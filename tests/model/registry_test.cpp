@@ -61,10 +61,13 @@ Case read_case(const fs::path& input) {
           decode(read_bytes(fs::path(input).replace_extension(".out")), Role::output)};
 }
 
-std::vector<std::string> engine_names(bool only_opencl) {
+enum class Among { all, fast, opencl };
+
+std::vector<std::string> engine_names(Among among) {
   std::vector<std::string> names;
   for (const EngineEntry* engine : all_engines()) {
-    if (!only_opencl || engine->uses_opencl()) names.push_back(engine->name);
+    if (among == Among::fast && engine->name.ends_with(".ref")) continue;
+    if (among != Among::opencl || engine->uses_opencl()) names.push_back(engine->name);
   }
   return names;
 }
@@ -100,12 +103,15 @@ class EveryEngine : public testing::TestWithParam<std::string> {
   }
 };
 
-TEST_P(EveryEngine, AgreesWithTheReferenceOnEverySimdTarget) {
-  if (engine.uses_opencl() || engine.name.ends_with(".ref")) return expect_solves_all();
+/// A reference is tested only against answers that come from elsewhere.
+using EveryFastEngine = EveryEngine;
+
+TEST_P(EveryFastEngine, AgreesWithTheReferenceOnEverySimdTarget) {
+  if (engine.uses_opencl()) return expect_solves_all();
   on_every_target([&] { expect_solves_all(); });
 }
 
-TEST_P(EveryEngine, IsRightOnAnyNumberOfThreads) {
+TEST_P(EveryFastEngine, IsRightOnAnyNumberOfThreads) {
   for (const int threads : {1, 5}) {
     Settings chosen = default_settings();
     chosen.threads = threads;
@@ -126,13 +132,17 @@ TEST_P(EveryEngine, RefusesTheInvalidVectors) {
   for (const fs::path& path : inputs_in(conformance_folder / "invalid")) {
     const std::string name = path.filename();
     if (!name.starts_with("format-") && !name.starts_with(puzzle.name + "-")) continue;
-    EXPECT_TRUE(refuses(
-        fmt::format("execute_puzzle {} 0 --plugin \"$EXAMPLES\" < {}", engine.name, path.string()),
-        {"[execute_puzzle]"}));
+    SCOPED_TRACE(name);
+    EXPECT_NE(refusal(ErrorKind::input,
+                      [&] { Solver(engine, decode(read_bytes(path), Role::input)).solve(); }),
+              "");
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Registry, EveryEngine, testing::ValuesIn(engine_names(false)), test_name);
+INSTANTIATE_TEST_SUITE_P(Registry, EveryEngine, testing::ValuesIn(engine_names(Among::all)),
+                         test_name);
+INSTANTIATE_TEST_SUITE_P(Registry, EveryFastEngine, testing::ValuesIn(engine_names(Among::fast)),
+                         test_name);
 
 using EveryOpenClEngine = EveryEngine;
 
@@ -179,8 +189,8 @@ TEST_P(EveryOpenClEngine, KeepsWithinASmallGpusLimits) {
   EXPECT_EQ(result.err, "");
 }
 
-INSTANTIATE_TEST_SUITE_P(Registry, EveryOpenClEngine, testing::ValuesIn(engine_names(true)),
-                         test_name);
+INSTANTIATE_TEST_SUITE_P(Registry, EveryOpenClEngine,
+                         testing::ValuesIn(engine_names(Among::opencl)), test_name);
 
 class EveryPuzzle : public testing::TestWithParam<std::string> {
  protected:

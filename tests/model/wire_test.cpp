@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "host/machine.hpp"
 #include "model/wire_writer.hpp"
 #include "tests/plugin/toys.hpp"
 #include "tests/support/fixtures.hpp"
@@ -131,6 +132,41 @@ TEST(Wire, RoundTripsListsLongerThanItsBuffers) {
   const std::string bytes = encode(echo_input(body));
   EXPECT_EQ(std::any_cast<Everything>(decode(bytes).body).longs, body.longs);
   EXPECT_EQ(std::any_cast<Everything>(decode_from_pipe(bytes).body).longs, body.longs);
+}
+
+/// Small items look like counts, which misleads a thread that guesses where a row begins.
+Lists many_lists(Random& random, std::uint32_t longest, std::uint32_t items_below) {
+  Lists lists;
+  for (int row = 0; row < 150000; ++row) {
+    const std::uint32_t length = row == 90000 ? 400000 : random.next() % (longest + 1);
+    for (std::uint32_t i = 0; i < length; ++i) lists.items.push_back(random.next() % items_below);
+    lists.end_list();
+  }
+  return lists;
+}
+
+TEST(Wire, RoundTripsManyRowsOnAnyNumberOfThreads) {
+  Random random(1);
+  for (const auto& [threads, longest, items_below] :
+       {std::tuple(1, 3U, 9U), {5, 0U, 1U}, {5, 4U, 1U}, {3, 6U, 3U}, {4, 7U, UINT32_MAX}}) {
+    Everything body;
+    body.bytes = {1};  // So that what follows is unaligned.
+    body.lists = many_lists(random, longest, items_below);
+    body.targets = many_lists(random, longest, items_below);
+    for (std::size_t i = 0; i < body.targets.size(); ++i)
+      body.labels.push_back(static_cast<std::int32_t>(random.next() % items_below));
+    Settings chosen = default_settings();
+    chosen.threads = threads;
+    const Using scope(chosen);
+    with_threads([&] {
+      const std::string bytes = encode(echo_input(body));
+      for (const Document& read : {decode(bytes), decode_from_pipe(bytes)})
+        EXPECT_TRUE(members(std::any_cast<const Everything&>(read.body)) == members(body));
+      const std::string cut = bytes.substr(0, bytes.size() - 100001);
+      EXPECT_THAT(refusal(ErrorKind::input, [&] { decode(cut); }), HasSubstr("'rows'"));
+      EXPECT_THAT(refusal(ErrorKind::input, [&] { decode_from_pipe(cut); }), HasSubstr("'rows'"));
+    });
+  }
 }
 
 RC_GTEST_PROP(Wire, RefusesEveryTruncationAndExtension, ()) {

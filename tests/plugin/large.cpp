@@ -37,6 +37,20 @@ const Puzzle<Side, Cells> wall({
         },
 });
 
+/// Its ladder has three inputs, and it claims that checking the last two would take an hour.
+const Puzzle<Side, Cells> tedious({
+    .name = "tedious",
+    .generate =
+        [](std::uint32_t scale, Random& /*random*/) {
+          if (scale > 40) fail(ErrorKind::usage, "the size is at most 40");
+          return Side{scale};
+        },
+    .reference = ones,
+    .reference_seconds = [](const Side& side) { return side.n > 13 ? 3600.0 : 0.0; },
+    .schedule = [](double step, double /*u*/) { return 13 * step; },
+});
+const Engine tedious_quickly("tedious.quick", "", ones);
+
 Cells whole_tiles(const Side& side) {
   Cells output = ones(side);
   if (side.n > 8) std::fill(output.cells.begin() + side.n / 8 * 16 * side.n, output.cells.end(), 0);

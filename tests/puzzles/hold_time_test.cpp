@@ -76,6 +76,7 @@ TEST(HoldTime, InvalidInputsAreNamed) {
   EXPECT_THAT(fault(1, {{1, 1}}), HasSubstr("elements[0] has the source 1, but"));
   EXPECT_THAT(fault(1, {{1, 0}, {1, 1}}),
               HasSubstr("elements[1] has the source 1, which closes a cycle"));
+  EXPECT_THAT(fault(1, {{1, 1}, {1, 2}, {1, 1}}), HasSubstr("closes a cycle"));
   EXPECT_THAT(fault(0, {{1, 1}, {1, 2}, {1, 0}, {1, 2}}), HasSubstr("closes a cycle"));
 }
 

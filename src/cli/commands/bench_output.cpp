@@ -143,12 +143,23 @@ std::string as_csv(const Json& nested) {
 std::string scores_as_csv(const Json& report) {
   return to_csv(report, {"version", "seed", "budget_seconds", "cap_seconds"},
                 {"puzzle", "engine", "score", "lower_bound", "ended_by", "solved", "largest_n",
-                 "seconds", "device", "driver"});
+                 "seconds", "device", "driver", "checked", "unchecked"});
+}
+
+std::string checks_line(const Json& result) {
+  std::string ways;
+  for (const auto& [method, count] : result["checked_by"].items())
+    ways += fmt::format("{} {} by {}", ways.empty() ? ":" : ",", plain(count), method);
+  const std::uint64_t checked = result["checked"];
+  return fmt::format("{} had {} of {} answers checked{}\n", plain(result["engine"]), checked,
+                     checked + result["unchecked"].get<std::uint64_t>(), ways);
 }
 
 std::string scores_as_table(const Json& report) {
   std::vector<Row> rows{{"engine", "score", "ended by", "largest n", "solving", "last ran on"}};
+  std::string checks;
   for (const Json& result : report["results"]) {
+    checks += checks_line(result);
     const Json& score = result["score"];
     rows.push_back({plain(result["engine"]),
                     score.is_null()
@@ -158,8 +169,8 @@ std::string scores_as_table(const Json& report) {
                     plain(result["ended_by"]), plain(result["largest_n"]),
                     seconds_cell(result["seconds"]), plain(result["device"])});
   }
-  return fmt::format("{}\nseed {}; a budget of {} and a cap of {} for each row\n", align(rows),
-                     plain(report["seed"]), seconds_cell(report["budget_seconds"]),
+  return fmt::format("{}\n{}seed {}; a budget of {} and a cap of {} for each row\n", align(rows),
+                     checks, plain(report["seed"]), seconds_cell(report["budget_seconds"]),
                      seconds_cell(report["cap_seconds"]));
 }
 

@@ -200,7 +200,7 @@ void grade_command(const PuzzlerArguments& arguments) try {
       make_plan(arguments, read, outputs.has_files ? asked.out : temporary.emplace().path.string());
   if (outputs.has_files && !can_plot())
     plan.note("The pages have no plots, which need gnuplot: sudo apt install gnuplot-nox");
-  mark(asked, std::move(plan), std::move(read), outputs);
+  without_threads([&] { mark(asked, std::move(plan), std::move(read), outputs); });
 } catch (const Error& error) {
   if (error.kind() == ErrorKind::interrupted) std::raise(SIGINT);
   throw;
@@ -212,7 +212,7 @@ void grade_task_command(const PuzzlerArguments& arguments) {
   const std::string& name = plan.names[parse_integer(
       arguments.grade.position, "POSITION", 0, static_cast<std::int64_t>(plan.names.size()) - 1)];
   try {
-    Examiner(plan).examine(name);
+    without_threads([&] { Examiner(plan).examine(name); });
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::device)
       note_dead_node(plan.store, variable("SLURMD_NODENAME"), error.what());

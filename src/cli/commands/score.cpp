@@ -20,12 +20,22 @@ ScoreRules parse_rules(const BenchArguments& arguments) {
 }
 
 void note_score(Json& row, const Score& score) {
+  Json methods = Json::object();
+  std::uint64_t checked = 0;
+  std::uint64_t unchecked = 0;
+  for (const auto& [method, count] : score.checked) {
+    (method == Verify::none ? unchecked : checked) += count;
+    if (method != Verify::none) methods[name_of(method)] = count;
+  }
   row.update({{"score", score.value},
               {"lower_bound", score.end != LadderEnd::budget},
               {"ended_by", name_of(score.end)},
               {"solved", score.solved},
               {"largest_n", score.largest_scale},
-              {"seconds", score.seconds}});
+              {"seconds", score.seconds},
+              {"checked", checked},
+              {"unchecked", unchecked},
+              {"checked_by", methods}});
 }
 
 /// Runs in a child process, as it loads the plugins. Every name is checked before any ladder

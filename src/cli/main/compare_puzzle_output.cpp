@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "cli/listings.hpp"
 #include "cli/program.hpp"
+#include "host/machine.hpp"
 #include "model/acceptance.hpp"
 #include "puzzler/log.hpp"
 
@@ -12,9 +13,7 @@ Document read_file(const std::string& path, std::optional<Role> role) {
   return read_document(file, role);
 }
 
-void compare_puzzle_output(const CompareArguments& arguments) {
-  stop_for_usage(arguments, course_puzzle_listing);
-  apply(arguments.options);
+void compare_files(const CompareArguments& arguments) {
   const std::vector<std::string>& words = arguments.words;
   const Document first = read_file(words[0], std::nullopt);
   if (first.role == Role::output) require_comparable_without_input(*first.puzzle);
@@ -36,6 +35,12 @@ void compare_puzzle_output(const CompareArguments& arguments) {
   if (!check.passed())
     fail(ErrorKind::mismatch, "{} is rejected: {}", quote(got_path), check.report());
   log_line(LogLevel::info, "{} is accepted", quote(got_path));
+}
+
+void compare_puzzle_output(const CompareArguments& arguments) {
+  stop_for_usage(arguments, course_puzzle_listing);
+  apply(arguments.options);
+  with_threads([&] { compare_files(arguments); });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "cli/listings.hpp"
 #include "cli/program.hpp"
+#include "host/machine.hpp"
 #include "model/document.hpp"
 #include "puzzler/log.hpp"
 
@@ -16,7 +17,7 @@ void create_puzzle_input(const CreateArguments& arguments) {
   File& output = binary_results();
 
   log_line(LogLevel::info, "generating {} at size {} with seed {}", puzzle.name, scale, seed);
-  write_document(output, generate_input(puzzle, scale, seed));
+  with_threads([&] { write_document(output, generate_input(puzzle, scale, seed)); });
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/program.hpp"
+#include "host/machine.hpp"
 #include "model/acceptance.hpp"
 #include "puzzler/log.hpp"
 #include "run/solve.hpp"
@@ -30,7 +31,11 @@ void execute(const ExecuteArguments& arguments) {
   File& out = binary_results();
 
   Stage reading("reading the input");
-  const Document input = read_document(in, Role::input);
+  Document input{};
+  with_threads([&] {
+    const std::jthread opening = variant == "ref" ? std::jthread() : open_devices_meanwhile(engine);
+    input = read_document(in, Role::input);
+  });
   reading.end();
   if (engine == nullptr) engine = &find_engine(fmt::format("{}.{}", input.puzzle->name, variant));
 
@@ -46,7 +51,7 @@ void execute(const ExecuteArguments& arguments) {
     fail(ErrorKind::mismatch, "{} gave a malformed answer: {}", engine->name, shape.report());
   }
   Stage writing("writing the output");
-  write_document(out, solution.output);
+  with_threads([&] { write_document(out, solution.output); });
   writing.end();
 }
 

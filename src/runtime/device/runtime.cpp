@@ -48,10 +48,14 @@ void* engine_state(const std::string& engine, const Values& values, const Hardwa
   return state.get();
 }
 
-Device open_device(const Hardware& hardware, const KernelSource& source) {
+void open_context(const Hardware& hardware) {
   if (!contexts().contains(hardware.id)) {
     contexts().emplace(hardware.id, std::make_shared<Context>(hardware));
   }
+}
+
+Device open_device(const Hardware& hardware, const KernelSource& source) {
+  open_context(hardware);
   return Device(contexts().at(hardware.id)->program(source));
 }
 

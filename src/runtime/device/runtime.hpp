@@ -15,6 +15,8 @@ namespace puzzler::ocl {
 /// Puts the settings into effect, in the layer too. No device may be open.
 void use_settings(const Settings& chosen);
 
+void open_context(const Hardware& hardware);
+
 /// Opens the device and builds `source` for it, as far as either is still to do.
 Device open_device(const Hardware& hardware, const KernelSource& source);
 
