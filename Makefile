@@ -291,7 +291,7 @@ $(BUILD)/tests/all: $(TEST_UNITS) $(BUILD)/commands.a $(LIBRARIES)
 	$(LINK) $(OUR_LIBS) -lrapidcheck -lgmock -lgtest $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
 
 $(BENCHMARKS): %: %.cpp.o
-$(SURVEY): $(call objects,bench/survey/*.cpp bench/survey/*.cl)
+$(SURVEY): $(call objects,bench/survey/*.cpp)
 $(BENCHMARKS) $(SURVEY): $(call objects,bench/*.cl) $(LIBRARIES)
 	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib:$$ORIGIN/../../../lib'
 

@@ -57,10 +57,23 @@ kernel void collect(LaunchRange range, Grid grid, uint width, uint height, globa
   answers[item_index(range, 1) * item_count(range, 0) + i] = answer;
 }
 
-#define WILD_MEAN(rule, factor, self, above, below, left, right)                     \
-  clamp((factor) * (rule.keep * (self) + rule.rate * (above) + rule.rate * (below) + \
-                    rule.rate * (left) + rule.rate * (right)),                       \
-        -1.0f, 1.0f)
+// A device's division may be off by a few units. Remainders are exact, so one correction leaves it
+// within a unit, and the nearer of that and its neighbour is the right quotient.
+#define DEFINE_WILD_MEAN(name, Real, as_bits, as_real)                                             \
+  Real name(Rule rule, Real weight, Real self, Real above, Real below, Real left, Real right) {    \
+    const Real sum = rule.keep * self + rule.rate * above + rule.rate * below + rule.rate * left + \
+                     rule.rate * right;                                                            \
+    const Real size = fabs(sum);                                                                   \
+    const Real rough = size / weight;                                                              \
+    const Real near = rough + fma(-rough, weight, size) / weight;                                  \
+    const Real rest = fma(-near, weight, size);                                                    \
+    const Real other = rest > 0 ? as_real(as_bits(near) + 1) : as_real(as_bits(near) - 1);         \
+    const Real mean = fabs(fma(-other, weight, size)) < fabs(rest) ? other : near;                 \
+    return weight > 0 ? copysign(fmin(mean, 1.0f), sum) : (Real)0;                                 \
+  }
+
+DEFINE_WILD_MEAN(wild_mean, float, as_int, as_float)
+DEFINE_WILD_MEAN(wild_means, float8, as_int8, as_float8)
 
 // One step of one cell, for devices whose groups are too small to hold a tile.
 kernel void run_step(LaunchRange range, Grid grid, Rule rule, global const uchar* codes,
@@ -68,9 +81,10 @@ kernel void run_step(LaunchRange range, Grid grid, Rule rule, global const uchar
   if (!in_range(range)) return;
   const ulong cell = padded_index(grid, item_index(range, 0), item_index(range, 1));
   if (codes[cell] >= HELD) return;
-  const float factor = rule.factors[codes[cell]] / (rule.is_wild ? 1 : rule.rate);
-  next[cell] = WILD_MEAN(rule, factor, heat[cell], heat[cell - grid.pitch], heat[cell + grid.pitch],
-                         heat[cell - 1], heat[cell + 1]);
+  const float factor = rule.factors[codes[cell]];
+  next[cell] =
+      wild_mean(rule, rule.is_wild ? factor : rule.rate / factor, heat[cell],
+                heat[cell - grid.pitch], heat[cell + grid.pitch], heat[cell - 1], heat[cell + 1]);
 }
 
 #include "heat_world_tiles.cl"

@@ -78,7 +78,7 @@ __attribute__((always_inline)) void step_patch(float8* heat, const float8* facto
     const float8 earlier_pairs = y == 0 ? above + left : after(above.s0 + left.s0, later_pairs);
     later_pairs = right + below;
     const float8 next =
-        is_wild ? WILD_MEAN(rule, factors[y], self, above, below, left, right)
+        is_wild ? wild_means(rule, factors[y], self, above, below, left, right)
                 : factors[y] * mad(self, (float8)rule.ratio, earlier_pairs + later_pairs);
     heat[y] = has_held ? select(next, self, as_int8(factors[y])) : next;
     above = self;

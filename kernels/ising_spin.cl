@@ -107,44 +107,44 @@ kernel void update(LaunchRange range, uint n, uint times, uint plus, global cons
   if (get_local_id(0) == 0) add_count(counts, first_count + run, ups);
 }
 
-#define MOST_STEPS 8
-
 // Several steps, for lattices so small that launches would take most of the time. A group keeps
-// `width` columns in `strips`, twice over and column by column, with `steps` more at each side that
-// are spoilt one by one. `stride` takes a step's first draw to the next's.
+// `width` columns in `strips`, twice over and column by column, with `halo` more at each side that
+// are spoilt one by one. A strip with no halo is the whole lattice, and wraps. `stride` takes a
+// step's first draw to the next's.
 kernel void update_strips(LaunchRange range, uint n, uint times, uint plus,
                           global const uint* seeds, global const uint* jumps,
                           global const uint* all_thresholds, global const uint* spins,
                           global uint* next, ulong first_count, global uint* counts, uint2 stride,
-                          uint steps, uint width, local uint* strips) {
+                          uint steps, uint width, uint halo, local uint* strips) {
   local uint thresholds[16];
-  local uint ups[MOST_STEPS];
   const uint run = (uint)group_index(range, 1);
   const uint depth = (n + 31) / 32;
   const uint first = (uint)group_index(range, 0) * width;
-  const uint size = (min(width, n - first) + 2 * steps) * depth;
+  const uint size = (min(width, n - first) + 2 * halo) * depth;
   const ulong lattice = (ulong)run * depth * n;
   local uint* const own_jumps = strips + 2 * size;
+  local uint* const ups = strips + 3 * size;
   FOR_SHARE (e, 16) thresholds[e] = all_thresholds[e];
   FOR_SHARE (step, steps) ups[step] = 0;
   FOR_SHARE (i, size) {
-    const uint place = i % depth * n + (first + i / depth + (n - 1) * steps) % n;
+    const uint place = i % depth * n + (first + i / depth + (n - 1) * halo) % n;
     strips[i] = spins[lattice + place];
     own_jumps[i] = jumps[place];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const uint margin = steps * depth;
+  const uint margin = halo * depth;
   const uint first_w = get_local_id(0) % depth;
   const uint more_w = get_local_size(0) % depth;
   uint stream = times * seeds[run] + plus;
   for (uint step = 0; step < steps; ++step, stream = stride.x * stream + stride.y) {
     local const uint* const now = strips + step % 2 * size;
-    const uint spoilt = (step + 1) * depth;
+    const uint spoilt = min(step + 1, halo) * depth;
     uint count = 0;
     for (uint i = spoilt + get_local_id(0), w = first_w; i < size - spoilt;
          i += get_local_size(0)) {
-      const Cross cross = {now[i], now[i - depth], now[i + depth],
+      const Cross cross = {now[i], now[(i < depth ? i + size : i) - depth],
+                           now[i + depth - (i + depth < size ? 0 : size)],
                            now[(w == 0 ? i + depth : i) - 1], now[w + 1 == depth ? i - w : i + 1]};
       const uint word = next_word(n, w, cross, thresholds, jump(stream, own_jumps[i]));
       strips[(step + 1) % 2 * size + i] = word;
@@ -152,7 +152,7 @@ kernel void update_strips(LaunchRange range, uint n, uint times, uint plus,
       w += more_w;
       if (w >= depth) w -= depth;
     }
-    atomic_add(ups + step, count);
+    if (count != 0) atomic_add(ups + step, count);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 

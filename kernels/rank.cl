@@ -42,12 +42,24 @@ ulong stretch_start(LaunchRange range, ulong n, uint groups_later) {
   return n * (group_index(range, 0) + groups_later) / group_count(range, 0);
 }
 
+float damped_score(float score, float sum) { return (float)(0.3 * score + 0.7 * sum); }
+
+// Returns the square of the change.
+double set_score(ulong vertex, float damped, double total, global const ulong* offsets,
+                 global float* scores, global float* shares) {
+  const float score = (float)(damped / total);
+  const double change = score - scores[vertex];
+  scores[vertex] = score;
+  shares[vertex] = share_of(score, offsets, vertex);
+  return change * change;
+}
+
 kernel void damp(LaunchRange range, ulong n, global const float* restrict scores,
                  global float* restrict sums, global double* totals, local double* space) {
   const ulong end = stretch_start(range, n, 1);
   double total = 0;
   for (ulong i = stretch_start(range, n, 0) + get_local_id(0); i < end; i += get_local_size(0)) {
-    const float damped = (float)(0.3 * scores[i] + 0.7 * sums[i]);
+    const float damped = damped_score(scores[i], sums[i]);
     sums[i] = damped;
     total += damped;
   }
@@ -66,14 +78,33 @@ kernel void normalise(LaunchRange range, ulong n, global const float* restrict d
   const ulong end = stretch_start(range, n, 1);
   double moved = 0;
   for (ulong i = stretch_start(range, n, 0) + get_local_id(0); i < end; i += get_local_size(0)) {
-    const float score = (float)(damped[i] / total);
-    const double change = score - scores[i];
-    moved += change * change;
-    scores[i] = score;
-    shares[i] = share_of(score, offsets, i);
+    moved += set_score(i, damped[i], total, offsets, scores, shares);
   }
   moved = group_sum(moved, space);
   if (get_local_id(0) == 0) squares[group_index(range, 0)] = moved;
+}
+
+// One group takes up to `steps` whole steps of a small graph, and gives the last one's length.
+kernel void step_small(global const uint* starts, global const uint* sources, uint n, uint steps,
+                       float epsilon, global const ulong* offsets, global float* scores,
+                       global float* shares, global float* damped, global float* length,
+                       local double* space) {
+  float moved = INFINITY;
+  for (uint step = 0; step < steps && moved > epsilon; ++step) {
+    double total = 0;
+    FOR_SHARE (i, n) {
+      float sum = 0;
+      for (uint edge = starts[i]; edge < starts[i + 1]; ++edge) sum += shares[sources[edge]];
+      total += damped[i] = damped_score(scores[i], sum);
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    total = group_sum(total, space);
+    double squares = 0;
+    FOR_SHARE (i, n) squares += set_score(i, damped[i], total, offsets, scores, shares);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    moved = (float)sqrt(group_sum(squares, space));
+  }
+  if (get_local_id(0) == 0) *length = moved;
 }
 
 #endif

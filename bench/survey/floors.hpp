@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "bench/survey/rates.hpp"
 #include "model/document.hpp"
+#include "run/rates.hpp"
 
 namespace puzzler::bench {
 

@@ -3,6 +3,7 @@
 // the run to one puzzle.
 #include "bench/harness.hpp"
 #include "bench/survey/floors.hpp"
+#include "measure/rates.hpp"
 
 namespace puzzler::bench {
 namespace {
@@ -31,8 +32,13 @@ void print_rates(const Rates& rates) {
   const auto bytes = [](double each) { return fmt::format("{:.0f} GB/s", 1e-9 / each); };
   const auto rate = [](double each) { return fmt::format("{:.3g}/s", 1 / each); };
   const auto wait = [](double each) { return fmt::format("{:.0f} ns", 1e9 * each); };
+  print_row({"host steps", "simple instructions, on all threads", rate(rates.host_step)});
+  print_row({"", "on one thread", rate(rates.lone_step)});
   print_row({"host bytes", "read plus written, copying on all threads", bytes(rates.host_byte)});
+  print_row({"", "on one thread", bytes(rates.lone_byte)});
   print_row({"host misses", "random loads from 256 MiB, on all threads", rate(rates.host_miss)});
+  print_row({"", "on one thread", rate(rates.lone_miss)});
+  print_row({"meeting", "a parallel loop that reaches every thread", time_cell(rates.meeting)});
   print_row({"bus bytes", "from pinned memory to the device", bytes(rates.bus_byte)});
   print_row({"device bytes", "read plus written, copying", bytes(rates.device_byte)});
   print_row({"instructions", "multiply-adds, in all work-items together", rate(rates.instruction)});
@@ -73,7 +79,8 @@ std::string survey_one(const Document& input, const Rates& rates) {
 }
 
 void survey(std::string_view only) {
-  const Rates rates = measure_rates();
+  const ocl::Hardware hardware = ocl::select_hardware().front();
+  const Rates rates = measure_rates(&hardware);
   print_rates(rates);
 
   fmt::print("\n");

@@ -50,13 +50,13 @@ Rule make_rule(const Input& input, float peak) {
   Rule rule{};
   rule.rate = input.rate;
   rule.keep = 1 - input.rate / 4;
-  rule.quiet = static_cast<float>(std::min(peak, 1.0F) * 0x1p-21 / std::pow(input.n, 2));
   // The ratio must not overflow.
   rule.is_wild = static_cast<std::uint32_t>(peak > 1 || input.rate < 0x1p-60F);
+  rule.quiet = peak > 1 ? 0 : static_cast<float>(peak * 0x1p-21 / std::pow(input.n, 2));
   rule.ratio = rule.is_wild != 0 ? 0 : rule.keep / rule.rate;
   float weight = rule.keep;
   for (std::size_t code = 0; code < held_code; ++code, weight += rule.rate) {
-    rule.factors.at(code) = (rule.is_wild != 0 ? 1 : rule.rate) / weight;
+    rule.factors.at(code) = rule.is_wild != 0 ? weight : rule.rate / weight;
   }
   rule.factors[held_code] = -1;
   return rule;

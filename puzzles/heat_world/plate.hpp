@@ -3,7 +3,8 @@
 // With insulators read as 0, a live cell becomes factor * (ratio * T + the sum of its neighbours),
 // where the factor depends only on how many of them conduct. That is a weighted mean, so heat that
 // starts within [-1, 1] needs no limiting until the end. Other plates are *wild*: huge neighbours
-// may cancel, so their sums keep the definition's order, and are limited at each step.
+// may cancel, which magnifies any rounding, so they are stepped exactly as defined. A live cell's
+// factor is then the weight to divide by.
 //
 // The engines advance tiles by a *round* of several steps at a time. A tile sleeps until some heat
 // within a round's reach of it exceeds the plate's `quiet` level. Each round's sleep changes a cell

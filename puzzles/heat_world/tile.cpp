@@ -35,7 +35,9 @@ HWY_INLINE Vector update(const Rule& rule, const float* cell, Vector above, Vect
     Vector sum = hn::Mul(hn::Set(reals, rule.keep), self);
     sum = hn::Add(hn::Add(sum, hn::Mul(rate, above)), hn::Mul(rate, below));
     sum = hn::Add(hn::Add(sum, hn::Mul(rate, left)), hn::Mul(rate, right));
-    next = hn::Clamp(hn::Mul(sum, scale), hn::Set(reals, -1), hn::Set(reals, 1));
+    next =
+        hn::IfThenElseZero(hn::Gt(scale, hn::Zero(reals)),
+                           hn::Clamp(hn::Div(sum, scale), hn::Set(reals, -1), hn::Set(reals, 1)));
   } else {
     const Vector around = hn::Add(hn::Add(above, below), hn::Add(left, right));
     next = hn::Mul(hn::MulAdd(hn::Set(reals, rule.ratio), self, around), scale);

@@ -117,13 +117,16 @@ void validate(const Input& input) {
   plain::visit_in_order(input, [](std::uint32_t /*gate*/) {});
 }
 
+/// In a student's starter the search is inlined, and is a third faster. It must earn no marks so.
+[[gnu::flatten]] Output solve_plainly(const Input& input) { return plain::solve(input); }
+
 const Puzzle<Input, Output> puzzle({
     .name = "hold_time",
     .summary = "the quickest register-to-register path through a circuit",
     .year = 2017,
     .generate = generate,
     .validate = validate,
-    .reference = plain::solve,
+    .reference = solve_plainly,
     .reference_seconds = [](const Input& input) { return 1e-8 * input.elements.items.size(); },
     .schedule = schedule::quadratic,
 });

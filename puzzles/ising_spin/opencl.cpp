@@ -15,7 +15,9 @@ namespace {
 /// More than this would not make a launch any more efficient.
 constexpr std::uint64_t lattices_bytes = 64 << 20;
 
-constexpr std::uint64_t strip_steps = 8;  // As in the kernels.
+constexpr std::uint64_t strip_steps = 8;
+/// For a lattice of one word a column, which one group holds whole.
+constexpr std::uint64_t whole_steps = 256;
 
 /// The columns for each group of update_strips; or 0 if one step a launch is quicker.
 std::uint64_t strip_width(std::uint64_t n, std::uint64_t runs, const DeviceInfo& device) {
@@ -41,10 +43,12 @@ void run_batch(const Input& input, Device& device, std::span<const std::uint32_t
   device.launch("find_jumps", {n, depth}, input.n, jumps);
   device.launch("begin", {n * depth, runs}, input.n, start_threshold, streams, jumps, now);
 
-  const std::uint64_t width = strip_width(n, runs, device.info());
-  const std::uint64_t stride = width == 0 ? 1 : strip_steps;
+  const bool is_whole = depth == 1 && local_room(device.info()) >= 4 * (3 * n + whole_steps) &&
+                        runs <= std::uint64_t{256} * device.info().compute_units;
+  const std::uint64_t width = is_whole ? n : strip_width(n, runs, device.info());
+  const std::uint64_t stride = is_whole ? whole_steps : width == 0 ? 1 : strip_steps;
   const char* const kernel = width == 0 ? "update" : "update_strips";
-  const std::uint64_t group = group_size(device, kernel, 256, width == 0 ? 64 : 1);
+  const std::uint64_t group = group_size(device, kernel, is_whole ? 32 : 256, width == 0 ? 64 : 1);
   const Range range =
       Range(width == 0 ? n * depth : ceil_div(n, width) * group, runs).in_groups_of(group, 1);
   const Leap one_step = Leap::of(n * n);
@@ -64,8 +68,10 @@ void run_batch(const Input& input, Device& device, std::span<const std::uint32_t
       if (width == 0) {
         launch();
       } else {
-        launch(one_step, std::min(stride, steps - t), width,
-               Local<std::uint32_t>(3 * (width + 2 * stride) * depth));
+        const std::uint64_t taken = std::min(stride, steps - t);
+        const std::uint64_t halo = is_whole ? 0 : taken;
+        launch(one_step, taken, width, halo,
+               Local<std::uint32_t>(3 * (width + 2 * halo) * depth + taken));
       }
     }
     const List<std::uint32_t> halves = counts.download();

@@ -3,8 +3,21 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
+
+#include "puzzles/mining/puzzle.hpp"
 
 namespace puzzler::mining {
+
+/// A try is one chain of rounds. If each is long and only a few are expected, no lane or work-item
+/// can beat making them one by one.
+inline std::optional<Output> try_one_by_one(const Input& input) {
+  if (input.rounds < 1 << 16 || expected_tries(input) > 4) return std::nullopt;
+  for (std::uint64_t nonce = 0, left = 16; left > 0; --left, nonce += nonce_step) {
+    if (digest(input, nonce) < input.target) return Output{nonce};
+  }
+  return std::nullopt;
+}
 
 class Earliest {
  public:

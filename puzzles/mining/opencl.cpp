@@ -2,6 +2,7 @@
 // order, in batches that are a small part of the expected search, and are shared among the devices.
 #include <array>
 
+#include "puzzler/log.hpp"
 #include "puzzler/opencl.hpp"
 #include "puzzles/mining/earliest.hpp"
 #include "puzzles/mining/sieve.hpp"
@@ -44,6 +45,10 @@ void search(const Input& input, Device& device, Part part, Earliest& earliest) {
 }
 
 Output solve(const Input& input, Devices& devices) {
+  if (const std::optional<Output> output = try_one_by_one(input)) {
+    log_line(LogLevel::info, "the search was a few long tries, so the host made them");
+    return *output;
+  }
   // Shards are handed out from a window of tries, since the search has no known end.
   std::uint64_t window = 0;
   for (const Device& device : devices) window += 32 * tries_per_batch(input, device.info());

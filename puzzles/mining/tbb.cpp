@@ -95,6 +95,7 @@ namespace {
 HWY_EXPORT(search);
 
 Output solve(const Input& input) {
+  if (const std::optional<Output> output = try_one_by_one(input)) return *output;
   constexpr std::uint64_t whole_vectors = 48;
   constexpr std::uint64_t rounds_per_turn = 1 << 17;
   const std::uint64_t turn =

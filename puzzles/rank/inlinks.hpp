@@ -13,6 +13,9 @@ class Inlinks {
 
   void sum_shares(const Buffer<float>& shares, const Buffer<float>& sums) const;
 
+  [[nodiscard]] const Buffer<std::uint32_t>& starts() const { return starts_; }
+  [[nodiscard]] const Buffer<std::uint32_t>& sources() const { return sources_; }
+
  private:
   void find_ends();
   void sort_hubs() const;

@@ -14,6 +14,30 @@
 namespace puzzler::rank {
 namespace {
 
+/// Up to this many vertices and edges, a step takes less time than its launches would.
+constexpr std::uint64_t largest_small_graph = 16384;
+
+Output settle_in_one_group(const Input& input, Device& device, const Inlinks& inlinks,
+                           const Buffer<std::uint64_t>& offsets, const Buffer<float>& shares,
+                           const Buffer<float>& sums) {
+  constexpr std::uint32_t steps = 64;
+  const auto scores = device.allocate<float>("scores", sums.size());
+  const auto length = device.allocate<float>("length", 1);
+  device.launch("start_scores", sums.size(), offsets, scores, shares);
+  const std::uint64_t group = group_size(device, "step_small", 256, 1);
+  Patience patience(input.epsilon);
+  for (float moved = 1; moved > input.epsilon;) {
+    device.launch("step_small", Range(group).in_groups_of(group), inlinks.starts(),
+                  inlinks.sources(), sums.size(), steps, input.epsilon, offsets, scores, shares,
+                  sums, length, Local<double>(group));
+    moved = length.download()[0];
+    if (moved > input.epsilon)
+      patience.note_step(
+          moved, [&] { return scores.download(); }, steps);
+  }
+  return {scores.download()};
+}
+
 Output settle_on_device(const Input& input, Device& device, const Inlinks& inlinks,
                         const Buffer<std::uint64_t>& offsets, const Buffer<float>& shares,
                         const Buffer<float>& sums) {
@@ -47,7 +71,9 @@ Output solve(const Input& input, Device& device) {
   const auto shares = device.allocate<float>("shares", input.links.size());
   const auto sums = device.allocate<float>("sums", input.links.size());
   if (device.info().extensions.find("cl_khr_fp64") != std::string::npos) {
-    return settle_on_device(input, device, inlinks, offsets, shares, sums);
+    const bool is_small = input.links.size() + input.links.items.size() <= largest_small_graph;
+    return (is_small ? settle_in_one_group : settle_on_device)(input, device, inlinks, offsets,
+                                                               shares, sums);
   }
   log_line(LogLevel::info, "the device has no double precision, so the host normalises the scores");
   return settle(input, [&](const List<float>& given, std::size_t /*sharing*/, List<float>& found) {

@@ -26,12 +26,14 @@ class Patience {
   explicit Patience(float epsilon) : epsilon_(epsilon) {}
 
   /// Call after each step that was too long. `scores` gives the current ones, and is seldom called.
+  /// To call it less often, give a number of `steps` that is a fixed power of two.
   template <class Scores>
-  void note_step(float distance, const Scores& scores) {
+  void note_step(float distance, const Scores& scores, std::uint32_t steps = 1) {
     // Scores that repeat have steps of the same length.
     if (distance == saved_distance_ && scores() == saved_)
       refuse("the scores go round in a cycle", distance);
-    if (++steps_ == most_steps) refuse("the scores have not settled", distance);
+    steps_ += steps;
+    if (steps_ == most_steps) refuse("the scores have not settled", distance);
     if (steps_ >= 64 && (steps_ & (steps_ - 1)) == 0) {
       saved_ = scores();
       saved_distance_ = distance;

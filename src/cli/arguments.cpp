@@ -369,8 +369,10 @@ PuzzlerArguments parse_puzzler(Argv argv) {
   app.add_subcommand("list", "List the puzzles and their engines");
   add_device_options(*app.add_subcommand("devices", "List the OpenCL devices and their limits"),
                      arguments.options);
-  add_timeout(*app.add_subcommand("doctor", "Test each device, and explain what is wrong"),
-              arguments.timeout);
+  CLI::App& doctor =
+      *app.add_subcommand("doctor", "Test and measure each device, and explain what is wrong");
+  add_cache(doctor, arguments.options);
+  add_timeout(doctor, arguments.timeout);
   add_new(*app.add_subcommand("new", "Start a project with an engine of your own"),
           arguments.project);
   add_check(*app.add_subcommand("check", "Look for the smallest case that an engine gets wrong"),

@@ -82,6 +82,12 @@ void detail::add_engine(EngineParts parts, PreparedParts prepared) {
          EngineEntry{std::move(parts), std::move(prepared), registry().loading});
 }
 
+void detail::add_chooser(EngineParts parts, std::function<Work(const std::any&)> work) {
+  const std::string name = parts.name;
+  add_engine(std::move(parts));
+  if (registry().fault.empty()) registry().engines.at(name).work = std::move(work);
+}
+
 void detail::add_puzzle(Definition<std::any, std::any> definition, BodyType input,
                         BodyType output) {
   if (!definition.generate || !definition.reference || !definition.reference_seconds ||

@@ -7,6 +7,7 @@
 
 #include "puzzler/engine.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzler/work.hpp"
 
 namespace puzzler {
 
@@ -22,7 +23,11 @@ struct PuzzleEntry : Definition<std::any, std::any> {
 struct EngineEntry : detail::EngineParts, detail::PreparedParts {
   /// The absolute path of the plugin that holds it; "" if it is built in.
   std::string plugin{};
+  /// For an `.opt`, in place of `forecast`.
+  std::function<Work(const std::any&)> work{};
 
+  /// Whether it only chooses another engine.
+  [[nodiscard]] bool is_opt() const { return forecast || work; }
   /// Where its kernel file is; "" if it is built in.
   [[nodiscard]] std::string folder() const;
   [[nodiscard]] std::string_view puzzle_name() const;

@@ -4,18 +4,41 @@
 #include "host/machine.hpp"
 #include "host/settings.hpp"
 #include "puzzler/log.hpp"
+#include "run/rates.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
 
 namespace puzzler {
 namespace {
 
-// Loading the drivers, making a context and loading a cached program; docs/performance.md.
-constexpr double gpu_startup_seconds = 0.27;
+/// Prices an `.opt` engine's account of an input, which may take a while to give, on any hardware.
+class Prices {
+ public:
+  Prices(const EngineEntry& opt, const Document& input) {
+    if (opt.work) work_ = opt.work(input.body);
+    if (opt.forecast) stated_ = opt.forecast(input.body);
+  }
 
-double host_seconds(const Forecast& forecast) {
-  return forecast.tbb_serial_seconds + forecast.tbb_parallel_seconds / thread_count();
-}
+  [[nodiscard]] double on_host() const {
+    if (work_) return seconds_on_host(work_->tbb, known_rates(), thread_count());
+    return stated_.tbb_serial_seconds + stated_.tbb_parallel_seconds / thread_count();
+  }
+
+  /// Null stands for a GPU that has not been looked for yet.
+  [[nodiscard]] double on_device(const ocl::Hardware* hardware) const {
+    if (hardware == nullptr || hardware->info.is_gpu) {
+      return work_ ? seconds_on_gpu(work_->opencl, known_rates(hardware), thread_count())
+                   : stated_.opencl_gpu_seconds;
+    }
+    const auto threads = static_cast<int>(hardware->info.compute_units);
+    return work_ ? seconds_on_cpu_device(work_->opencl, known_rates(), threads)
+                 : stated_.opencl_cpu_seconds / threads;
+  }
+
+ private:
+  std::optional<Work> work_;
+  Forecast stated_{};
+};
 
 Placement on_devices(const EngineEntry& engine, std::vector<ocl::Hardware> hardware) {
   if (!engine.on_devices) hardware.resize(1);
@@ -33,12 +56,17 @@ Placement place_fastest(const EngineEntry& opt, const Document& input, Startup s
     return on_devices(opencl, ocl::select_hardware());
   }
 
-  const Forecast forecast = opt.forecast(input.body);
+  const Prices prices(opt, input);
   const double opening =
-      startup == Startup::counted && !ocl::any_gpu_open() ? gpu_startup_seconds : 0;
-  if (host_seconds(forecast) <= forecast.opencl_gpu_seconds + opening) return host;
+      startup == Startup::counted && !ocl::any_gpu_open() ? known_rates().opening : 0;
+  log_line(LogLevel::verbose, "{} forecasts {} on the host, and {} on a GPU that opens in {}",
+           opt.name, format_seconds(prices.on_host()), format_seconds(prices.on_device(nullptr)),
+           format_seconds(opening));
+  if (prices.on_host() <= prices.on_device(nullptr) + opening) return host;
+  // Much of the opening is loading the drivers, so that is now spent whichever is chosen.
   for (const ocl::Hardware& hardware : ocl::find_hardware()) {
-    if (hardware.info.is_gpu) return {&opencl, {hardware}, true};
+    if (hardware.info.is_gpu && prices.on_device(&hardware) + opening / 2 < prices.on_host())
+      return {&opencl, {hardware}, true};
   }
   return host;
 }
@@ -68,14 +96,14 @@ Placement place(const EngineEntry& engine, const Document& input, Startup startu
     fail(ErrorKind::usage, "the engine {} cannot solve an input of {}", engine.name,
          input.puzzle->name);
   }
-  if (engine.forecast) return place_fastest(engine, input, startup);
+  if (engine.is_opt()) return place_fastest(engine, input, startup);
   return engine.uses_opencl() ? on_devices(engine, ocl::select_hardware()) : Placement{&engine};
 }
 
 std::jthread open_devices_meanwhile(const EngineEntry* engine) {
   const ocl::DeviceChoice::Kind choice = ocl::parse_device_choice(settings().device).kind;
   const bool is_sent = choice != ocl::DeviceChoice::automatic && choice != ocl::DeviceChoice::cpu;
-  const bool is_certain = engine == nullptr || engine->forecast ? is_sent : engine->uses_opencl();
+  const bool is_certain = engine == nullptr || engine->is_opt() ? is_sent : engine->uses_opencl();
   if (!is_certain || settings().checks()) return {};
   return std::jthread([] {
     try {
@@ -88,12 +116,10 @@ std::jthread open_devices_meanwhile(const EngineEntry* engine) {
 
 std::optional<double> forecast_seconds(const Placement& placement, const Document& input) {
   const EngineEntry* const opt = engine_variant(*input.puzzle, "opt");
-  if (opt == nullptr || !opt->forecast) return std::nullopt;
-  const Forecast forecast = opt->forecast(input.body);
-  if (placement.hardware.empty()) return host_seconds(forecast);
-  const DeviceInfo& info = placement.hardware.front().info;
-  return info.is_gpu ? forecast.opencl_gpu_seconds
-                     : forecast.opencl_cpu_seconds / info.compute_units;
+  if (opt == nullptr || !opt->is_opt()) return std::nullopt;
+  const Prices prices(*opt, input);
+  return placement.hardware.empty() ? prices.on_host()
+                                    : prices.on_device(placement.hardware.data());
 }
 
 }  // namespace puzzler

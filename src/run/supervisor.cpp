@@ -21,7 +21,7 @@
 namespace puzzler {
 namespace {
 
-using Work = std::function<void(const Post&)>;
+using Task = std::function<void(const Post&)>;
 
 /// The time limit of some work, and how often it has been started again. The child shares it.
 struct Allowance {
@@ -65,7 +65,7 @@ class Channel {
     return ended;
   }
 
-  void run(const Work& work) {
+  void run(const Task& work) {
     try {
       work([this](const std::string& text) { send(post, text); });
       send(done, "");
@@ -81,7 +81,7 @@ class Channel {
 };
 
 [[noreturn]] void be_child(pid_t parent, const BlockedSignals& signals, Channel& channel,
-                           const Work& work) {
+                           const Task& work) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
@@ -160,7 +160,7 @@ void allow_seconds(double seconds) {
   own_allowance->seconds = seconds;
 }
 
-Supervised supervise(const Work& work, std::optional<double> timeout_seconds, Limit limit) {
+Supervised supervise(const Task& work, std::optional<double> timeout_seconds, Limit limit) {
   Supervised result;
   Channel channel;
   layer::open_record();

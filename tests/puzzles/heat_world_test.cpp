@@ -36,6 +36,23 @@ TEST(HeatWorld, IsRightOnAnyPlate) {
   });
 }
 
+TEST(HeatWorld, RoundsAsDefinedWhereHugeNeighboursCancel) {
+  for_seeds(40, [](Dice& dice) {
+    Input cancelling{3, 0.1F, List<std::uint32_t>(9, held), List<float>(9, 0)};
+    cancelling.kinds[4] = 0;
+    cancelling.heat[3] = static_cast<float>(dice.real(-1, 1));
+    cancelling.heat[7] = -(cancelling.heat[1] = static_cast<float>(dice.real(2, 1e5)));
+    for (const Input& body : {cancelling, plate(dice, 17, 0.7F, 3, 1, 50)}) {
+      const Document input = input_of("heat_world", body);
+      const auto heat = [&](const char* variant) {
+        return std::any_cast<Output>(solve(variant, input).body).heat;
+      };
+      EXPECT_EQ(heat("tbb"), heat("ref"));
+      EXPECT_EQ(heat("opencl"), heat("ref"));
+    }
+  });
+}
+
 TEST(HeatWorld, HeatWakesTheTilesThatItReaches) {
   Dice dice(1);
   Input cold = plate(dice, 300, 3.5F, 5000, 1, 0);

@@ -37,6 +37,12 @@ TEST(IsingSpin, IsRightInStripsAndWithNoRoomForThem) {
   }
 }
 
+TEST(IsingSpin, ASmallLatticeWrapsForManySteps) {
+  Dice dice(1);
+  for (const std::uint32_t n : {1, 2, 3, 32, 33})
+    EXPECT_TRUE(agree_with_reference(input_of("ising_spin", any_table(dice, n, 600, 2)))) << n;
+}
+
 TEST(IsingSpin, DrawsAreRoundedBeforeTheyAreCompared) {
   // Every threshold lies just above one cell's draw, which as integers would flip it.
   int ties = 0;

@@ -31,6 +31,16 @@ TEST(Mining, EveryEngineFindsTheEarliestSolution) {
   });
 }
 
+TEST(Mining, AFewLongTriesAreMadeOnTheHost) {
+  for (const std::uint32_t rounds : {65535, 65536}) {
+    const Document input = input_of("mining", Input{UINT64_MAX / 3, {1, 2, 3, 4}, rounds});
+    const std::string log =
+        log_of([&] { EXPECT_EQ(nonce_from("opencl", input), nonce_from("ref", input)); });
+    EXPECT_EQ(log.find("the host made them") != std::string::npos, rounds == 65536);
+    EXPECT_EQ(nonce_from("tbb", input), nonce_from("ref", input));
+  }
+}
+
 TEST(Mining, ALongSearchIsSharedAmongDevices) {
   const Document input = generate_input(find_puzzle("mining"), 1500, 1);
   Settings chosen = default_settings();

@@ -3,10 +3,14 @@
 #include "runtime/device/doctor.hpp"
 
 #include "base/json.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
+#include "host/machine.hpp"
+#include "measure/rates.hpp"
 #include "run/stage.hpp"
+#include "runtime/device/runtime.hpp"
 
 namespace puzzler::cli {
 namespace {
@@ -36,6 +40,20 @@ void test_device(std::size_t position, const Post& post) {
   post(format_seconds(stage.end()));
 }
 
+void measure_machine(const Post& post) {
+  const Stage stage("measuring this machine");
+  const double start = now_seconds();
+  std::vector<ocl::Hardware> gpus = ocl::find_hardware();
+  std::erase_if(gpus, [](const ocl::Hardware& hardware) { return !hardware.info.is_gpu; });
+  if (!gpus.empty()) ocl::open_context(gpus[0]);
+  const double opening = now_seconds() - start;
+  Rates rates = measure_rates(gpus.empty() ? nullptr : gpus.data());
+  rates.opening = opening;
+  keep_rates(rates);
+  post(fmt::format("Measured the rates of {}{}{}, by which .opt engines now choose.\n", cpu_name(),
+                   gpus.empty() ? "" : " and ", rates.gpu));
+}
+
 }  // namespace
 
 void doctor_command(const PuzzlerArguments& arguments) {
@@ -60,6 +78,18 @@ void doctor_command(const PuzzlerArguments& arguments) {
   }
   results().write(plain(found["advice"]));
   if (faults > 0) fail(ErrorKind::device, "found {} problem{}", faults, faults == 1 ? "" : "s");
+  if (cache_folder(arguments.options).empty()) return;
+  const Supervised measuring = supervise(
+      [&](const Post& post) {
+        apply(arguments.options);
+        measure_machine(post);
+      },
+      timeout);
+  if (measuring.interrupt != 0) rethrow(measuring);
+  results().write(measuring.failure
+                      ? fmt::format("Note: .opt engines will assume typical rates: {}\n",
+                                    measuring.failure->what())
+                      : measuring.post);
 }
 
 }  // namespace puzzler::cli

@@ -58,7 +58,7 @@ std::uint64_t rewind_written(File& file) {
 
 /// `.opt` opens the GPU only when an input is large enough, and that is not to be timed.
 void warm_gpu(const EngineEntry& opt, const Document& input) {
-  if (opt.forecast && std::ranges::any_of(ocl::find_hardware(), [](const ocl::Hardware& hardware) {
+  if (opt.is_opt() && std::ranges::any_of(ocl::find_hardware(), [](const ocl::Hardware& hardware) {
         return hardware.info.is_gpu;
       }))
     Solver(find_engine(input.puzzle->name + ".opencl"), input).solve();
@@ -104,7 +104,7 @@ class Server {
     input_ = Document{&puzzle, Role::input, 0, 0, puzzle.input.make()};
     grade::make_room(*input_, grade::extents_in(in_.read_rest(1 << 20)), unlimited);
     std::optional<Solver> solver;
-    if (!engine_.forecast) solver.emplace(set_up(*input_));  // A forecast needs the values.
+    if (!engine_.is_opt()) solver.emplace(set_up(*input_));  // A forecast needs the values.
     results().write(grade::framed(Frame::arrays, grade::extents_of(*input_)));
 
     if (Frame frame{}; !receive(requests_, frame)) return;

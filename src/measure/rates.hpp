@@ -1,0 +1,11 @@
+// Measuring this machine's rates.
+#pragma once
+
+#include "run/rates.hpp"
+
+namespace puzzler {
+
+/// Those of the host, and of `hardware` if it is not null. It takes a second or two.
+Rates measure_rates(const ocl::Hardware* hardware);
+
+}  // namespace puzzler
