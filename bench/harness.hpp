@@ -54,7 +54,11 @@ inline std::string count_cell(std::uint64_t count) {
 
 inline int run(const std::function<void()>& body) {
   try {
-    ocl::use_settings({.device = variable("PUZZLER_DEVICE")});
+    Settings chosen{.device = variable("PUZZLER_DEVICE"),
+                    .cache_folder = variable("PUZZLER_CACHE_DIR")};
+    if (const std::string threads = variable("PUZZLER_THREADS"); !threads.empty())
+      chosen.threads = static_cast<int>(parse_integer(threads, "PUZZLER_THREADS", 1, 1024));
+    ocl::use_settings(chosen);
     set_log_level(LogLevel::error);
     body();
     return 0;

@@ -1,5 +1,5 @@
 // How well `.opt` chooses, on a ladder of sizes from 10 up: the time of its choice over that of the
-// better engine. Each size's times go to standard error, for fitting the forecasts. Any argument
+// better engine. Each size's times go to standard error. Any argument
 // limits the run to one puzzle.
 #include <unistd.h>
 

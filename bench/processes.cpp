@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/json.hpp"
 #include "base/temporary.hpp"
 #include "bench/harness.hpp"
 #include "model/field_arrays.hpp"
@@ -85,6 +86,19 @@ void print_costs(const std::string& puzzle, std::uint32_t n, const Costs& costs)
   print_row(row);
 }
 
+/// A fresh process pins memory, starts threads and meets new pages, all in its first solve.
+void print_first_solve(const std::string& puzzle, std::uint32_t n, double first) {
+  const double warm = time_engine("opencl", generate_input(find_puzzle(puzzle), n, 1), 5).seconds;
+  print_row({puzzle, count_cell(n), time_cell(first), time_cell(warm)});
+}
+
+double first_solve(const std::string& bin, const std::string& puzzle, std::uint32_t n) {
+  cost_of(fmt::format("exec {} {}.opencl {} 0 --seed=1 --verify=none --json >run",
+                      shell_word(bin + "run_puzzle"), puzzle, n),
+          "run");
+  return read_json("run")["solve_seconds"];
+}
+
 void time_processes(std::string_view only) {
   const std::string bin =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../bin/";
@@ -96,10 +110,24 @@ void time_processes(std::string_view only) {
   for (const auto& [puzzle, n] : process_sizes) {
     if (only.empty() || only == puzzle) costs[puzzle] = time_programs(bin, puzzle, n);
   }
+  std::map<std::string, double> firsts;
+  if (std::system((shell_word(bin + "run_puzzle") + " julia 9 0 --device gpu >run 2>&1").c_str()) ==
+      0) {
+    for (const char* puzzle :
+         {"gaussian_blur", "heat_world", "hold_time", "julia", "random_walk", "rank"}) {
+      if (costs.contains(puzzle))
+        firsts[puzzle] = first_solve(bin, puzzle, process_sizes.at(puzzle));
+    }
+  }
   print_head({"Puzzle", "n", "Create", "÷ copy", "Execute", "÷ move and solve", "Compare", "÷ move",
               "Peak, MiB", "Needed, MiB"},
              1);
   for (const auto& [puzzle, each] : costs) print_costs(puzzle, process_sizes.at(puzzle), each);
+  if (firsts.empty()) return;
+  fmt::print("\n");
+  print_head({"Puzzle", "n", "First solve", "Warm solve"}, 1);
+  for (const auto& [puzzle, first] : firsts)
+    print_first_solve(puzzle, process_sizes.at(puzzle), first);
 }
 
 }  // namespace

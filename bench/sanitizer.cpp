@@ -4,6 +4,7 @@
 #include <set>
 
 #include "bench/harness.hpp"
+#include "layer/record.hpp"
 #include "layer/watch/breakdown.hpp"
 
 namespace puzzler::bench {
@@ -48,6 +49,11 @@ std::array<double, 3> times_of(const std::function<void(const Timer&)>& measure)
         least[mode] = std::min(least[mode], seconds);
       }
     });
+    for (const layer::Remark& remark : layer::tally().remarks) {
+      if (remark.sort == layer::Remark::unchecked)
+        fail(ErrorKind::debug, "the times mean nothing, as this was not checked: {}",
+             remark.what.message);
+    }
   }
   return least;
 }

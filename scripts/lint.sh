@@ -24,7 +24,7 @@ batches() {
   declare -A files
   while read -r file; do
     case $file in
-      bench/* | examples/* | src/cli/main/* | tests/class/* | tests/fuzz/* | tests/small_gpu/*) key=$file ;;
+      bench/* | examples/* | src/cli/main/* | tests/class/* | tests/fuzz/* | tests/programs/* | tests/small_gpu/*) key=$file ;;
       puzzles/*) key=${file##*/} ;;
       *) key=${file%/*} ;;
     esac

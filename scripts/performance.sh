@@ -77,16 +77,17 @@ measure() {
       bin/puzzler tune heat_world.tiled --size 512 --plugin lib/examples/tiled/engines.so --budget 600 \
         --fresh --no-save --json | build/bench/tuning /dev/stdin
       ;;
-    scores) bench --score decompose integral ising rank --cap 30 ;;
+    placement-on-two) PUZZLER_THREADS=2 build/bench/placement ;;
+    scores) bench --score decompose integral ising rank ;;
     *) "build/bench/${1#cpu-}" ;;
   esac
 }
 
 parts=("$@")
 if ((${#parts[@]} == 0)); then
-  parts=(cpu-speedups cpu-peers cpu-placement cpu-layer cpu-sanitizer)
+  parts=(cpu-speedups cpu-peers cpu-placement cpu-processes cpu-layer cpu-sanitizer)
   if bin/run_puzzle julia.opencl 10 0 --device gpu &>/dev/null; then
-    parts=(survey plot peers direct mining placement unusual runtime layer advice sanitizer tuning scale scores)
+    parts=(survey plot processes peers direct mining placement placement-on-two unusual runtime layer advice sanitizer tuning scale scores)
   fi
 fi
 

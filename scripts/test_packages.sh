@@ -43,6 +43,7 @@ for prefix in "$installed" "$scratch/unpacked/usr"; do
   done
   cc -g "$prefix/share/puzzler/examples/plain/table.c" -o table -lOpenCL
   expect 'table.c:[0-9]+: transfer' sh -c '! "$0" debug -- ./table 500 2>&1' "$prefix/bin/puzzler"
+  expect 'checked, no findings$' sh -c '"$0" debug --sanitize -- ./table 200 2>&1' "$prefix/bin/puzzler"
   expect 'Draw time against size' man --manpath "$prefix/share/man" puzzler-bench
 done
 

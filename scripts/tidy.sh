@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs clang-tidy on some source files, from the project's root. Most of its time goes on headers, so
-# the files are first tried end to end as one. Only if that finds anything, be it just two files that
-# use one private name, are they taken one by one.
+# the files are taken end to end as one, and each finding is traced back to its own file.
 set -euo pipefail
 
 tidy() {
@@ -12,19 +11,24 @@ tidy() {
     sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
-if (($# > 1)); then
-  # Beside them, so that the same .clang-tidy applies.
-  joined=$(mktemp "${1%/*}/.joined-XXXXXX.cc")
-  trap 'rm -f "$joined"' EXIT
-  # A macro directive ends the run of includes in which a repeat is a finding.
-  for file; do
-    echo '#undef NEXT_FILE'
-    cat "$file"
-  done >"$joined"
-  if findings=$(tidy "$joined"); then exit; fi
-  echo "lint: taking $1 and its batch one by one, because of: $(grep -m1 error <<<"$findings")"
+if (($# == 1)); then
+  tidy "$1"
+  exit
 fi
 
-status=0
-for file; do tidy "$file" || status=1; done
-exit $status
+# Beside them, so that the same .clang-tidy applies.
+joined=$(mktemp "${1%/*}/.joined-XXXXXX.cc")
+trap 'rm -f "$joined"' EXIT
+# A macro directive ends the run of includes in which a repeat is a finding.
+for file; do
+  echo "#undef NEXT_FILE  // $file"
+  cat "$file"
+done >"$joined"
+tidy "$joined" | awk -F: -v OFS=: '
+  NR == FNR {
+    if (sub(/^#undef NEXT_FILE  \/\/ /, "")) { file = $0; start = FNR }
+    files[FNR] = file; lines[FNR] = FNR - start
+    next
+  }
+  $1 ~ /\.joined-/ && $2 in files { $1 = files[$2]; $2 = lines[$2] }
+  { print }' "$joined" -

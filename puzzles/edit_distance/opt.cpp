@@ -1,8 +1,8 @@
-// The forecasts are fitted to the times that run/placement.cpp prints.
+// How much work each engine does.
 #include <algorithm>
 #include <string_view>
 
-#include "puzzler/engine.hpp"
+#include "puzzler/work.hpp"
 #include "puzzles/edit_distance/table.hpp"
 
 namespace puzzler::edit_distance {
@@ -28,29 +28,29 @@ double typical_run(Table table) {
   return static_cast<double>(total) / samples;
 }
 
-Forecast forecast(const Input& input) {
+Work work(const Input& input) {
   const Table table = Table{input.a, input.b}.upright();
   const auto length = static_cast<double>(table.rows());
   const double run = typical_run(table);
   if (run < 16) {
     const double cells = length * static_cast<double>(table.columns());
-    return {.tbb_serial_seconds = 3e-9 * length + 2e-9 * std::min(cells / 64, 100 * length),
-            .tbb_parallel_seconds = 1.5e-11 * cells,
-            .opencl_cpu_seconds = 1e-8 * length + 1e-10 * cells,
-            .opencl_gpu_seconds = 2e-4 + 1.3e-7 * length + 4e-14 * cells};
+    return {.tbb = {.serial_steps = 25 * length + std::min(cells / 4, 1600 * length),
+                    .lane_steps = 1.5 * cells},
+            .opencl = {
+                .round_trips = 10, .bus_bytes = 2 * length, .steps = 1.5 * cells, .waits = length}};
   }
   const double edits = length / run;
   // Shorter runs have too few seeds to be anchors.
   const bool has_anchors = run > 800;
-  const double wavefronts = std::min(4e-6 * edits + 2e-8 * edits * edits, 1.5e-7 * length);
-  return {.tbb_serial_seconds = has_anchors ? 1.1e-10 * length : wavefronts,
-          .tbb_parallel_seconds = 1e-9 * length,
-          .opencl_cpu_seconds = 4e-7 * length,
-          .opencl_gpu_seconds = 3e-4 + 6e-10 * length + 2.5e-6 * edits};
+  const double wavefronts = std::min(2e4 * edits + 200 * edits * edits, 1200 * length);
+  return {
+      .tbb = {.serial_steps = has_anchors ? length : wavefronts,
+              .steps = 10 * length,
+              .meetings = 20},
+      .opencl = {.round_trips = 14, .bus_bytes = 2 * length, .waits = 22 * edits + length / 500}};
 }
 
-const Engine engine("edit_distance.opt", "whichever of .tbb and .opencl will finish first",
-                    forecast);
+const Chooser opt("edit_distance.opt", work);
 
 }  // namespace
 }  // namespace puzzler::edit_distance

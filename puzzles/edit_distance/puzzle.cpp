@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <optional>
 
 #include "puzzler/puzzle.hpp"
 #include "puzzles/edit_distance/reference.hpp"

@@ -1,8 +1,8 @@
-// The forecasts are fitted to the times that run/placement.cpp prints.
+// How much work each engine does.
 #include <algorithm>
 #include <cmath>
 
-#include "puzzler/engine.hpp"
+#include "puzzler/work.hpp"
 #include "puzzles/heat_world/puzzle.hpp"
 
 namespace puzzler::heat_world {
@@ -22,16 +22,23 @@ double cells_awake(const Input& input) {
   return std::min<double>(cells, 4 * warm / samples * cells + 14 * round_a_source);
 }
 
-Forecast forecast(const Input& input) {
+Work work(const Input& input) {
   const double n = input.n;
   const double updates = cells_awake(input) * n;
-  return {.tbb_serial_seconds = 3e-5 + 5e-6 * n,
-          .tbb_parallel_seconds = 2e-8 * n * n + 3.9e-10 * updates,
-          .opencl_cpu_seconds = 1e-8 * n * n + 3.5e-9 * updates,
-          .opencl_gpu_seconds = 1e-4 + 1.5e-6 * n + 1.6e-10 * n * n + 4.5e-13 * updates};
+  const double rounds = n / 16;
+  return {.tbb = {.serial_steps = 4e4 * n,
+                  .steps = 100 * n * n,
+                  .lane_steps = 20 * updates,
+                  .meetings = rounds + 3},
+          .opencl = {.host = {.steps = 10 * n * n, .bytes = 12 * n * n, .meetings = 2},
+                     .launches = rounds + 6,
+                     .round_trips = 4,
+                     .bus_bytes = n * n,
+                     .steps = 15 * updates,
+                     .barriers = 70 * n}};
 }
 
-const Engine engine("heat_world.opt", "whichever of .tbb and .opencl will finish first", forecast);
+const Chooser opt("heat_world.opt", work);
 
 }  // namespace
 }  // namespace puzzler::heat_world

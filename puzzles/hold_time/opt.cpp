@@ -1,21 +1,12 @@
-// The forecasts are fitted to the times that run/placement.cpp prints.
+// How much work each engine does.
+#include <algorithm>
 #include <cmath>
-#include <set>
 
-#include "puzzler/engine.hpp"
-#include "puzzles/hold_time/puzzle.hpp"
+#include "puzzler/work.hpp"
+#include "puzzles/hold_time/bands.hpp"
 
 namespace puzzler::hold_time {
 namespace {
-
-/// Then few gates are at any one distance, and `.tbb` is left with one thread.
-bool delays_differ(const Input& input) {
-  constexpr std::size_t samples = 64;
-  std::set<std::uint32_t> delays;
-  for (std::size_t i = 0; i < samples && input.elements.size() > 0; ++i)
-    delays.insert(input.elements[i * input.elements.size() / samples][0]);
-  return delays.size() > samples / 2;
-}
 
 /// Whether the way back from the first register is long. `.opencl` takes its levels one by one.
 bool is_deep(const Input& input) {
@@ -29,17 +20,21 @@ bool is_deep(const Input& input) {
   return true;
 }
 
-Forecast forecast(const Input& input) {
+Work work(const Input& input) {
   const auto items = static_cast<double>(input.elements.items.size());
-  const double levels = is_deep(input) ? static_cast<double>(input.elements.size()) : 0;
-  return {
-      .tbb_serial_seconds = 1.5e-6 * std::sqrt(items) + (delays_differ(input) ? 3e-8 * items : 0),
-      .tbb_parallel_seconds = 8e-10 * items,
-      .opencl_cpu_seconds = 9e-8 * items,
-      .opencl_gpu_seconds = 8e-4 + 4.3e-10 * items + 1.8e-6 * levels};
+  const auto elements = static_cast<double>(input.elements.size());
+  const double narrow_levels = is_deep(input) ? elements : std::min(std::sqrt(items), 300.0);
+  const double wide_levels = 2 * std::log2(1 + items / 1000);
+  return {.tbb = {.serial_steps = std::min(60 * items, 8000 * std::sqrt(items)),
+                  .misses = items / (delays_differ(input) ? 1 : 5),
+                  .meetings = 14},
+          .opencl = {.round_trips = 5 + wide_levels,
+                     .bus_bytes = 4 * items + 8 * elements,
+                     .gathers = 6 * items,
+                     .waits = 12 * narrow_levels}};
 }
 
-const Engine engine("hold_time.opt", "whichever of .tbb and .opencl will finish first", forecast);
+const Chooser opt("hold_time.opt", work);
 
 }  // namespace
 }  // namespace puzzler::hold_time

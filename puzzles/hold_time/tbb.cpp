@@ -10,7 +10,7 @@
 
 #include "puzzler/engine.hpp"
 #include "puzzles/hold_time/agenda.hpp"
-#include "puzzles/hold_time/puzzle.hpp"
+#include "puzzles/hold_time/bands.hpp"
 #include "puzzles/shared/parallel.hpp"
 
 namespace puzzler::hold_time {
@@ -163,7 +163,12 @@ class Search {
   std::uint32_t shortest_ = no_path;
 };
 
-Output solve(const Input& input) { return {Search(input).run()}; }
+Output solve(const Input& input) {
+  if (input.registers >= 1024 && delays_differ(input)) {
+    if (const std::optional<std::uint32_t> shortest = search_in_bands(input)) return {*shortest};
+  }
+  return {Search(input).run()};
+}
 
 const Engine engine("hold_time.tbb", "one search from all the registers, stopped at the first path",
                     solve);

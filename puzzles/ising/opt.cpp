@@ -1,19 +1,23 @@
-// The forecasts are fitted to the times that run/placement.cpp prints.
-#include "puzzler/engine.hpp"
+// How much work each engine does.
+#include <algorithm>
+
+#include "puzzler/work.hpp"
 #include "puzzles/ising/puzzle.hpp"
 
 namespace puzzler::ising {
 namespace {
 
-Forecast forecast(const Input& input) {
+Work work(const Input& input) {
   const double n = input.n;
-  return {.tbb_serial_seconds = n * n * std::min(5e-9 * n, 4e-7),
-          .tbb_parallel_seconds = 8.5e-9 * n * n * n,
-          .opencl_cpu_seconds = 1e-4 * n + 3e-8 * n * n * n,
-          .opencl_gpu_seconds = 3e-5 + 1.4e-5 * n + 1e-11 * n * n * n};
+  const double updates = n * n * n;
+  return {
+      .tbb = {.serial_steps = std::min(10 * updates, 2500 * n * n),
+              .steps = 50 * updates,
+              .meetings = n},
+      .opencl = {.launches = 2 * n, .round_trips = 2, .steps = 300 * updates, .barriers = 200 * n}};
 }
 
-const Engine engine("ising.opt", "whichever of .tbb and .opencl will finish first", forecast);
+const Chooser opt("ising.opt", work);
 
 }  // namespace
 }  // namespace puzzler::ising

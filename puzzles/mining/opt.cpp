@@ -1,20 +1,18 @@
-// The forecasts are fitted to the times that run/placement.cpp prints.
-#include "puzzler/engine.hpp"
+// How much work each engine does.
+#include "puzzler/work.hpp"
 #include "puzzles/mining/puzzle.hpp"
 
 namespace puzzler::mining {
 namespace {
 
-Forecast forecast(const Input& input) {
+Work work(const Input& input) {
   const double rounds = expected_work(input);
-  const double one_try_on_a_gpu = 6e-8 * input.rounds;
-  return {.tbb_serial_seconds = std::min(2e-10 * rounds, 5e-5),
-          .tbb_parallel_seconds = 4e-10 * rounds,
-          .opencl_cpu_seconds = 3e-10 * rounds,
-          .opencl_gpu_seconds = 3.2e-5 + one_try_on_a_gpu + 5e-13 * rounds};
+  // One try is a chain of rounds, each about as long as three barriers.
+  return {.tbb = {.lane_steps = 33 * rounds, .meetings = 2},
+          .opencl = {.round_trips = 2, .steps = 16 * rounds, .barriers = 3.0 * input.rounds}};
 }
 
-const Engine engine("mining.opt", "whichever of .tbb and .opencl will finish first", forecast);
+const Chooser opt("mining.opt", work);
 
 }  // namespace
 }  // namespace puzzler::mining

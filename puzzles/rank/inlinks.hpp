@@ -6,6 +6,9 @@
 
 namespace puzzler::rank {
 
+/// Up to this many vertices and edges, a step takes less time than its launches would.
+inline constexpr std::uint64_t largest_small_graph = 16384;
+
 class Inlinks {
  public:
   /// `offsets` are those of `links`.

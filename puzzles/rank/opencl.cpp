@@ -14,9 +14,6 @@
 namespace puzzler::rank {
 namespace {
 
-/// Up to this many vertices and edges, a step takes less time than its launches would.
-constexpr std::uint64_t largest_small_graph = 16384;
-
 Output settle_in_one_group(const Input& input, Device& device, const Inlinks& inlinks,
                            const Buffer<std::uint64_t>& offsets, const Buffer<float>& shares,
                            const Buffer<float>& sums) {

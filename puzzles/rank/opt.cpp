@@ -1,20 +1,30 @@
-// The forecasts are fitted to the times that run/placement.cpp prints, and are for about 25
-// steps.
-#include "puzzler/engine.hpp"
-#include "puzzles/rank/puzzle.hpp"
+// How much work each engine does.
+#include <algorithm>
+
+#include "puzzler/work.hpp"
+#include "puzzles/rank/inlinks.hpp"
 
 namespace puzzler::rank {
 namespace {
 
-Forecast forecast(const Input& input) {
+Work work(const Input& input) {
+  constexpr double steps = 25;  // A generated graph takes about this many.
   const auto size = static_cast<double>(input.links.items.size() + 2 * input.links.size());
-  return {.tbb_serial_seconds = std::min(3.5e-8 * size, 3e-3),
-          .tbb_parallel_seconds = 9e-8 * size,
-          .opencl_cpu_seconds = 1e-7 * size,
-          .opencl_gpu_seconds = 1.25e-3 + 5e-10 * size};
+  const HostWork tbb{.serial_steps = std::min(50 * size, 1e7),
+                     .steps = 7 * steps * size,
+                     .bytes = size < 4e6 ? 0 : 8 * steps * size,
+                     .meetings = 3 * steps};
+  if (input.links.items.size() + input.links.size() <= largest_small_graph)
+    return {tbb, {.launches = 8, .round_trips = 7, .waits = size / 10}};
+  return {tbb,
+          {.launches = 10 + 3 * steps,
+           .round_trips = 10 + steps,
+           .bus_bytes = 4 * size,
+           .gathers = (10 + steps) * size,
+           .waits = 20 * steps}};
 }
 
-const Engine engine("rank.opt", "whichever of .tbb and .opencl will finish first", forecast);
+const Chooser opt("rank.opt", work);
 
 }  // namespace
 }  // namespace puzzler::rank

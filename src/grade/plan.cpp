@@ -11,6 +11,7 @@ namespace puzzler::grade {
 namespace {
 
 constexpr const char* format = "puzzler.grading";
+const std::string engine_term = "the engine for ";
 
 struct SavedPlan {
   int marking_rule = first_rule;
@@ -61,7 +62,7 @@ Json terms_of(const Plan& plan) {
            "another --out",
            quote(plan.store.folder().string()), rules.part);
     }
-    terms["the engine for " + rules.part] = rules.engine;
+    terms[engine_term + rules.part] = rules.engine;
     terms["\"timed\" for " + rules.part] = rules.is_timed;
   }
   return terms;
@@ -91,6 +92,17 @@ void Plan::save() const {
               format);
 }
 
+Words Plan::parts_left_out() const {
+  const Json before = saved_plan(store).value_or(SavedPlan{}).terms;
+  const Json now = terms_of(*this);
+  Words parts;
+  for (const auto& term : before.items()) {
+    if (term.key().starts_with(engine_term) && !now.contains(term.key()))
+      parts.push_back(term.key().substr(engine_term.size()));
+  }
+  return parts;
+}
+
 void Plan::continue_saved() {
   const std::optional<SavedPlan> saved = saved_plan(store);
   if (!saved) return;
@@ -110,6 +122,10 @@ void Plan::continue_saved() {
          "--out",
          term.key(), plain(before), quote(store.folder().string()), plain(term.value()));
   }
+  for (const std::string& part : parts_left_out())
+    note(fmt::format("{} was graded before, but is left out of these totals.", quote(part)));
+  if (deadline().empty() && saved->config.contains("deadline"))
+    note("The last run's config had a deadline, but there is none now, so nobody is late.");
 }
 
 Plan Plan::load(const Store& store) {

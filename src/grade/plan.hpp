@@ -40,6 +40,8 @@ struct Plan {
   }
 
   void save() const;
+  /// Those that an earlier run into this folder had.
+  [[nodiscard]] Words parts_left_out() const;
   /// Refuses to go on from a saved plan whose scores would not compare. Takes over its device,
   /// its students and its deadline.
   void continue_saved();

@@ -1,6 +1,8 @@
 // The statements of an instrumented kernel as they are written, and the sites of its checks.
 #pragma once
 
+#include <fmt/core.h>
+
 #include "instrument/front_end.hpp"
 #include "instrument/values.hpp"
 

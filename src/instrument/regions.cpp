@@ -124,7 +124,8 @@ Regions::Regions(const llvm::Function& kernel) : layout_(kernel.getParent()->get
   }
   if (all.size() > max_regions) refuse("it has over {} arrays", max_regions);
 
-  for (bool changed = true; std::exchange(changed, false);) {
+  for (bool changed = true; changed;) {
+    changed = false;
     for (const Instruction& each : llvm::instructions(kernel)) changed = spread(each) || changed;
   }
   for (const Instruction& each : llvm::instructions(kernel)) {

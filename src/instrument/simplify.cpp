@@ -36,7 +36,8 @@ std::vector<Type*> all_of(llvm::Function& kernel) {
 }
 
 void inline_calls(llvm::Function& kernel) {
-  for (bool any = true; std::exchange(any, false);) {
+  for (bool any = true; any;) {
+    any = false;
     for (llvm::CallInst* call : all_of<llvm::CallInst>(kernel)) {
       const auto* const callee = dyn_cast<llvm::Function>(call->getCalledOperand());
       if (callee == nullptr || callee->isDeclaration()) continue;
@@ -92,7 +93,8 @@ bool faults(const Instruction& operation) {
 
 /// Inlining leaves many a constant index or flag.
 void fold_constants(llvm::Function& kernel) {
-  for (bool any = true; std::exchange(any, false);) {
+  for (bool any = true; any;) {
+    any = false;
     for (Instruction* each : all_of(kernel)) {
       if (!isa<llvm::CastInst, llvm::CmpInst, llvm::BinaryOperator, llvm::PHINode>(each) ||
           !each->getType()->isIntegerTy())
@@ -127,7 +129,8 @@ void share_parameters(llvm::Function& kernel) {
     copy->setSourceAlignment(std::max(copy->getSourceAlign().valueOrOne(),
                                       copy->getRawSource()->getPointerAlignment(layout)));
   }
-  for (bool any = true; std::exchange(any, false);) {
+  for (bool any = true; any;) {
+    any = false;
     for (llvm::MemCpyInst* copy : all_of<llvm::MemCpyInst>(kernel)) {
       auto* const source = dyn_cast<llvm::Argument>(copy->getRawSource());
       auto* const target = dyn_cast<llvm::AllocaInst>(copy->getRawDest());

@@ -60,7 +60,7 @@ std::string type_name(const llvm::Type* type, bool is_signed) {
 }
 
 std::string Values::declare(const std::string& type) {
-  const std::string name = fmt::format("v{}", declared_++);
+  std::string name = fmt::format("v{}", declared_++);
   declarations += fmt::format("{} {};\n", type, name);
   return name;
 }

@@ -79,6 +79,7 @@ struct Axis {
   [[nodiscard]] std::vector<bool> worst_lines() const {
     const double worst = std::ranges::max(lines, {}, &Tally::share).share();
     std::vector<bool> chosen;
+    chosen.reserve(lines.size());
     for (const Tally& line : lines) chosen.push_back(line.share() > std::max(dense, 0.6 * worst));
     if (static_cast<std::uint64_t>(std::ranges::count(chosen, true)) > size() * 3 / 4)
       chosen.assign(size(), false);
@@ -92,8 +93,8 @@ struct Axis {
       if (chosen[i])
         numbers.push_back(numbers.size() < max_listed_lines ? std::to_string(i) : "...");
     }
-    const std::string text = fmt::format("the {}{} {} = {}", noun, numbers.size() > 1 ? "s" : "",
-                                         letter, join(numbers, ", "));
+    std::string text = fmt::format("the {}{} {} = {}", noun, numbers.size() > 1 ? "s" : "", letter,
+                                   join(numbers, ", "));
     for (std::uint64_t period = 2; period <= std::min({max_period, size() / 2, high - low});
          ++period) {
       const auto first = chosen.begin() + 1;

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
+#include "host/pages.hpp"
 #include "model/byte_order.hpp"
 #include "model/rows.hpp"
 #include "puzzler/error.hpp"
@@ -15,15 +16,15 @@ namespace puzzler {
 namespace {
 
 /// Growing a list copies it, and room that is never touched costs no memory. If there is no room,
-/// the count may be false: reading on will tell.
+/// the count may be false: reading on will tell. The pages are fetched for those that are `sure`.
 template <class T>
-bool try_reserve(List<T>& list, std::uint64_t count) {
+void make_room(List<T>& list, std::uint64_t at_most, std::uint64_t sure = 0) {
   try {
-    list.reserve(count);
-    return true;
+    list.reserve(list.size() + at_most);
   } catch (const Error&) {
-    return false;
+    return;
   }
+  if (sure > 0) touch_pages(std::as_writable_bytes(std::span(list.data() + list.size(), sure)));
 }
 
 }  // namespace
@@ -107,7 +108,7 @@ void WireReader::append(List<T>& list, std::uint64_t count) {
       return fetch<sizeof(T)>(std::as_writable_bytes(std::span(list).last(count)));
     }
   }
-  if (list.empty()) try_reserve(list, count);
+  if (list.empty()) make_room(list, count);
   while (count > 0) {
     if (!fill(sizeof(T))) ends_early();
     const std::size_t arrived = std::min<std::uint64_t>(count, (end_ - begin_) / sizeof(T));
@@ -155,15 +156,23 @@ void WireReader::read_row(const Columns& columns) {
   }
 }
 
-void WireReader::reserve_rows(const Columns& columns, std::uint64_t rows, std::uint64_t items) {
+void WireReader::reserve_rows(const Columns& columns, std::uint64_t rows, double words_each) {
+  const auto likely = static_cast<std::uint64_t>(static_cast<double>(rows) * words_each);
+  // A pipe's length is not known, so the later rows are taken to be a little longer than the first.
+  const std::uint64_t words = file_bytes_ ? (*file_bytes_ - position()) / 4 : likely + rows;
+  rows = std::min(rows, words / columns.size());
+  const std::uint64_t items = words - rows * columns.size();
+  const std::uint64_t sure_rows = file_bytes_ ? rows : 0;
+  const std::uint64_t sure_items =
+      file_bytes_ ? std::min(items, likely - std::min(likely, rows * columns.size())) : 0;
   for (const Column& column : columns) {
     std::visit(
         [&]<class Values>(Values* values) {
           if constexpr (std::is_same_v<Values, Lists>) {
-            try_reserve(values->offsets, values->offsets.size() + rows);
-            try_reserve(values->items, values->items.size() + items);
+            make_room(values->offsets, rows, sure_rows);
+            make_room(values->items, items, sure_items);
           } else {
-            try_reserve(*values, values->size() + rows);
+            make_room(*values, rows, sure_rows);
           }
         },
         column.values);
@@ -179,13 +188,8 @@ void WireReader::read_many_rows(const Columns& columns, std::uint64_t rows) {
     begin_ += taken.bytes;
     rows -= taken.rows;
     if (rows == 0) break;
-    if (is_first && taken.rows > 0) {
-      // A pipe's length is not known, so the later rows are taken to be a little longer than these.
-      const std::uint64_t words =
-          file_bytes_ ? (*file_bytes_ - position()) / 4 : rows * (taken.bytes / 4 / taken.rows + 2);
-      const std::uint64_t fitting = std::min(rows, words / columns.size());
-      reserve_rows(columns, fitting, words - fitting * columns.size());
-    }
+    if (is_first && taken.rows > 0)
+      reserve_rows(columns, rows, static_cast<double>(taken.bytes) / 4 / taken.rows);
     read_row(columns);  // It crosses the end of the window, and may be longer than any.
     --rows;
   }

@@ -38,7 +38,7 @@ class WireReader {
   void read_item(Lists* lists);
   void read_row(const Columns& columns);
   void read_many_rows(const Columns& columns, std::uint64_t rows);
-  void reserve_rows(const Columns& columns, std::uint64_t rows, std::uint64_t items);
+  void reserve_rows(const Columns& columns, std::uint64_t rows, double words_each);
 
   /// Fills `into` from a regular file, and swaps the bytes of each number of that `width`.
   template <std::size_t width>

@@ -3,6 +3,7 @@
 #include <tbb/info.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/cache.hpp"
 #include "host/machine.hpp"
@@ -25,16 +26,16 @@ std::filesystem::path rates_file() {
                     "rates");
 }
 
-/// Two hardware threads usually share a core, and all of them share the memory.
+/// A recent server's. Threads do not quite multiply a core's speed, and they share the memory.
 void assume_host(Rates& rates) {
   const double threads = tbb::info::default_concurrency();
-  rates.lone_step = 1e-10;
+  rates.lone_step = 1.2e-10;
   rates.lone_byte = 6e-11;
-  rates.lone_miss = 4e-9;
-  rates.host_step = rates.lone_step / std::max(1.0, 0.7 * threads);
+  rates.lone_miss = 5e-9;
+  rates.host_step = rates.lone_step / std::max(1.0, 0.9 * threads);
   rates.host_byte = std::max(rates.lone_byte / threads, 8e-12);
-  rates.host_miss = rates.lone_miss / std::max(1.0, 0.7 * threads);
-  rates.meeting = 1e-6 * threads;
+  rates.host_miss = rates.lone_miss / threads;
+  rates.meeting = 5e-6 * std::sqrt(threads);
 }
 
 /// An H100's rates, slowed in proportion for a GPU that has fewer or slower lanes.
@@ -51,7 +52,7 @@ void assume_gpu(Rates& rates, const ocl::Hardware* gpu) {
   rates.device_byte = 3.4e-13 * slower;
   rates.gather = 7.4e-12 * slower;
   rates.bus_byte = 1.8e-11 * std::min(slower, 4.0);
-  rates.launch = 6e-6;
+  rates.launch = 5e-6;
   rates.round_trip = 1.7e-5;
   rates.load_wait = 1.5e-7;
   rates.exchange = 2.1e-8;
@@ -101,7 +102,7 @@ void keep_rates(const Rates& rates) { store_entry(rates_file(), rates); }
 double seconds_on_host(const HostWork& work, const Rates& rates, int threads) {
   const double share = std::min(1.0, 1.0 * threads / tbb::info::default_concurrency());
   const double together =
-      shared_seconds(work, rates, threads) + work.meetings * rates.meeting * share;
+      shared_seconds(work, rates, threads) + work.meetings * rates.meeting * std::sqrt(share);
   // A small job is done before the other threads wake.
   return work.serial_steps * rates.lone_step + std::min(shared_seconds(work, rates, 1), together);
 }

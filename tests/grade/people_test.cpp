@@ -30,12 +30,13 @@ std::string in_utf16(std::u16string_view text) {
 TEST(Roster, ReadsAsASpreadsheetSavesIt) {
   for (const std::string& text : std::initializer_list<std::string>{
            "name,path,branch\n\"Lee, Zoë\",work/zoe,\nBo,git@example.org:bo.git,final\n",
-           "\ufeffName;Git URL;Branch\r\nLee, Zoë;work\\zoe;\r\n;;\r\n\r\n"
-           "Bo;git@example.org:bo.git;final",
-           "Class of 2026\n\nBranch\t\tStudent Name\tURL\tPath\n\t\"two\nlines\"\t Lee, Zoë\u00a0\t"
-           "\twork/zoe\nfinal\t\tBo\tgit@example.org:bo.git\n",
-           "sep=;\rNAME ; PATH ; BRANCH;;\r\"Lee, Zoë\" ; ./work/zoe\rNAME ; PATH ; BRANCH;;\r"
-           "Bo;git@example.org:bo.git;final;;\r",
+           ("\ufeffName;Git URL;Branch\r\nLee, Zoë;work\\zoe;\r\n;;\r\n\r\n"
+            "Bo;git@example.org:bo.git;final"),
+           ("Class of 2026\n\nBranch\t\tStudent Name\tURL\tPath\n\t\"two\nlines\"\t Lee, "
+            "Zoë\u00a0\t"
+            "\twork/zoe\nfinal\t\tBo\tgit@example.org:bo.git\n"),
+           ("sep=;\rNAME ; PATH ; BRANCH;;\r\"Lee, Zoë\" ; ./work/zoe\rNAME ; PATH ; BRANCH;;\r"
+            "Bo;git@example.org:bo.git;final;;\r"),
            in_utf16(u"\ufeffname\tpath\tTag\r\nLee, Zoë\twork/zoe\r\n"
                     u"Bo\tgit@example.org:bo.git\tfinal\r\n")}) {
     EXPECT_EQ(roster(text), "Lee, Zoë|./work/zoe|\nBo|git@example.org:bo.git|final\n") << text;
@@ -104,16 +105,20 @@ TEST(Moments, AreReadAsPeopleTypeThem) {
 
 TEST(Extensions, AreDatesOrLengthsOfTime) {
   const Scratch scratch;
+  Words notes;
   const auto read = [&](const std::string& text) {
     scratch.write("e.csv", text);
     std::string lines;
-    for (const Extension& one : read_extensions(scratch.path("e.csv"), {1772467200, 3600}))
+    for (const Extension& one : read_extensions(scratch.path("e.csv"), {1772467200, 3600}, notes))
       lines += one.person.name + " " + format_moment(one.deadline->unix_seconds, 0) + "\n";
     return lines;
   };
   EXPECT_EQ(read("Name;Deadline;Days;Hours;Why\na;2026-03-05 12:00\nb;;1,5\nc;;1;2;ill\nd\n"),
             "a 2026-03-05 11:00:00 +0000\nb 2026-03-04 04:00:00 +0000\n"
             "c 2026-03-03 18:00:00 +0000\n");
+  EXPECT_TRUE(contains_all(join(notes, "\n"), {"column 'Why'", "No extension is given by row 5"}));
+  EXPECT_EQ(read("id,Due date,Extended due date\na,2026-03-02,2026-03-05 12:00\nb,2026-03-02,\n"),
+            "a 2026-03-05 11:00:00 +0000\n");
   for (const auto& [text, message] : {std::pair("name,why\n", "needs a header row"),
                                       {"name,days\na,two\n", "row 2"},
                                       {"name,days\na,-1\n", "from 0"},
@@ -121,6 +126,26 @@ TEST(Extensions, AreDatesOrLengthsOfTime) {
                                       {"name,deadline\na,05/03/2026\n", "such as 2026-03-02"},
                                       {"name,days,deadline\na,1,2026-03-05\n", "keep one"}})
     EXPECT_THAT(refusal(ErrorKind::input, [&, text = text] { read(text); }), HasSubstr(message));
+}
+
+TEST(Extensions, KeepTheTimeOfDayWhenTheClocksChange) {
+  setenv("TZ", "GMT0BST,M3.5.0/1,M10.5.0", 1);
+  const Moment later = later_by(parse_moment("2026-10-23 17:00", "it"), 3 * day_seconds + 60);
+  unsetenv("TZ");
+  tzset();
+  EXPECT_EQ(format_moment(later.unix_seconds, 0), "2026-10-26 17:01:00 +0000");
+}
+
+TEST(People, AnIdAndANameMustNotDisagree) {
+  const std::vector<Person> listed{{"Wei Zhang", "1003"}, {"Bob Ray", "1002"}};
+  for (const auto& [person, found] :
+       std::vector<std::pair<Person, std::optional<std::size_t>>>{{{"Wei Zhang"}, 0},
+                                                                  {{"Zhang, W.", "1003.0"}, 0},
+                                                                  {{"bobby", "1002"}, 1},
+                                                                  {{"Wei Zhang", "2002"}, {}},
+                                                                  {{"Wei Zhang", "1002"}, {}}})
+    EXPECT_EQ(match({person}, listed)[0].found, found) << person.label();
+  EXPECT_THAT(roster("first name,last name,id,path\nAnn,Lee,7,a\n"), HasSubstr("Ann Lee (7)|"));
 }
 
 class Gradebooks : public testing::Test {
@@ -201,6 +226,25 @@ TEST_F(Gradebooks, MoodlesWorksheetTakesStudentsAndTeams) {
   // A worksheet for another assignment numbers people differently.
   EXPECT_THAT(fill(blank, "", {{from_moodle("Di Xu", "41"), 50}}),
               testing::StartsWith(blank + "'Di Xu' is left out"));
+}
+
+TEST_F(Gradebooks, AnotherSystemsIdIsNotTrustedAgainstAName) {
+  EXPECT_TRUE(contains_all(fill(with(canvas, "", "", ""), "Lab 1", {{{"Zoë Ng", "1001"}, 50}}),
+                           {with(canvas, "", "", "10.00"),
+                            "by name, since the gradebook lacks their ids: 'Zoë Ng (1001)'"}));
+  EXPECT_THAT(
+      fill("Student,ID,GitHub (501)\nPoints Possible,,10\nAl,1,\n", "GitHub", {{{"Al"}, 50}}),
+      HasSubstr("Al,1,5.00"));
+}
+
+TEST_F(Gradebooks, TeamsWhoseNamesAreAlikeKeepTheirOwnMarks) {
+  const std::string sheet =
+      "Identifier,Full name,Group,Grade,Maximum Grade\n"
+      "Participant 1,A B,Team 1-11,{},100\nParticipant 2,C D,Team 11/1,{},100\n";
+  EXPECT_EQ(fill(with(sheet, "", ""), "",
+                 {{{"Team 1-11", "8", "", "", "moodle"}, 90},
+                  {{"Team 11_1", "9", "", "", "moodle"}, 10}}),
+            with(sheet, "90.00", "10.00"));
 }
 
 TEST_F(Gradebooks, AnyTableOfStudentsWillDo) {

@@ -72,6 +72,55 @@ TEST_F(Term, ANamesakeWhoComesLateTakesNobodysPlace) {
   EXPECT_EQ(copy_of("Ada (2)"), "Makefile=b");
 }
 
+TEST_F(Term, ACorrectedNameIsTheSameStudent) {
+  put("a/Makefile", "a");
+  for (const std::string name : {"Ann Lee", "Anne Lee"}) {
+    put("roster", "name,id,source\n" + name + ",1,a\n");
+    take_in("roster");
+  }
+  EXPECT_THAT(plan->names, ElementsAre("Ann Lee"));
+}
+
+TEST_F(Term, MoodlesNumberNamesAStudentAndOddNamesAreKept) {
+  for (const char* folder : {"Ann Lee_41", "Ann Lee_42", ". Singh_43", "._Ann Lee_41"})
+    put(fmt::format("class/{}_assignsubmission_file/Makefile", folder), "old");
+  take_in();
+  EXPECT_THAT(plan->names, ElementsAre(". Singh", "Ann Lee (41)", "Ann Lee (42)"));
+  put("class/Ann Lee_42_assignsubmission_file/Makefile", "new");
+  take_in("class", {{"42"}});
+  EXPECT_EQ(copy_of("Ann Lee (42)"), "Makefile=new");
+}
+
+TEST_F(Term, AFileThatSpoilsCanvassDownloadIsNamed) {
+  for (const char* name : {"al_1001_77_cw.tar", "al_1001_77_fixed.tar"})
+    pack(std::string("class/") + name, {{"Makefile", ""}});
+  EXPECT_THAT(take_in(), HasSubstr("would not have given 'al_1001_77_fixed.tar'"));
+}
+
+TEST_F(Term, ADeadlineThatIsAddedLaterFindsLateCommits) {
+  run("mkdir -p class/ada; cd class/ada; commit all: 2026-03-04T12:00Z");
+  take_in();
+  build("ada");
+  configure(R"({"deadline": "2026-03-02T17:00Z", "late": {"marks_per_day": 10, "days": 3}})");
+  take_in();
+  EXPECT_EQ(penalty("ada"), 20);
+  configure("{}");
+  EXPECT_THAT(take_in(), HasSubstr("there is none now"));
+}
+
+TEST_F(Term, NoSlipRewritesTheClasssMarks) {
+  configure(R"({"limits": {"inputs": 3}, "puzzles": {"random_projection": null}, "parts": {
+      "a": {"puzzle": "random_projection", "timed": false},
+      "b": {"puzzle": "random_projection", "timed": false}}})");
+  enrol("plain outgrowing");
+  ASSERT_TRUE(succeeds(here(grade)));
+  EXPECT_TRUE(judged("outgrowing", "crashed"));
+  EXPECT_TRUE(
+      refuses(here("puzzler grade class/plain --out out --config config"), {"is one project"}));
+  EXPECT_TRUE(refuses(here(grade + "--puzzles a --regrade plain"), {"leaves out b"}));
+  EXPECT_TRUE(succeeds(here(grade + "--puzzles a"), {"'b' was graded before"}));
+}
+
 TEST_F(Term, TheLastCommitBeforeEachStudentsDeadlineIsTaken) {
   run(R"(mkdir -p class/{ada,cy,di}; touch class/di/Makefile; (cd class/cy; commit x 2026-04-01T00:00Z)
       cd class/ada; commit early 2026-03-01T00:00Z; commit just 2026-03-02T16:00:00Z

@@ -206,8 +206,7 @@ TEST(Score, SaysWhatEndedALadder) {
 TEST(Score, SaysHowManyAnswersWereCheckedAndHow) {
   EXPECT_TRUE(succeeds(bench + "--score =sum.ref", {"had 4 of 4 answers checked: 4 by reference"}));
   const auto unchecked = [](const std::string& flags) {
-    return json_at(shell(bench + "--score tedious.quick --json" + flags).out,
-                   "/results/0/unchecked");
+    return json_at(shell(bench + "--score tedious.tbb --json" + flags).out, "/results/0/unchecked");
   };
   EXPECT_EQ(unchecked(""), "2");
   EXPECT_EQ(unchecked(" --verify reference"), "0");

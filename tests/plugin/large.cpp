@@ -4,6 +4,7 @@
 #include "host/settings.hpp"
 #include "puzzler/opencl.hpp"
 #include "puzzler/puzzle.hpp"
+#include "puzzler/work.hpp"
 #include "tests/plugin/toys.hpp"
 
 namespace puzzler::toys {
@@ -49,7 +50,15 @@ const Puzzle<Side, Cells> tedious({
     .reference_seconds = [](const Side& side) { return side.n > 13 ? 3600.0 : 0.0; },
     .schedule = [](double step, double /*u*/) { return 13 * step; },
 });
-const Engine tedious_quickly("tedious.quick", "", ones);
+const Engine tedious_quickly("tedious.tbb", "", ones);
+
+Cells ones_beside_a_device(const Side& side, Device& /*device*/) { return ones(side); }
+const Engine tedious_device("tedious.opencl", "", "", ones_beside_a_device);
+
+Work tedious_work(const Side& side) {
+  return {.tbb = {.steps = 1.0 * side.n}, .opencl = {.launches = 1e9}};
+}
+const Chooser tedious_choice("tedious.opt", tedious_work);
 
 Cells whole_tiles(const Side& side) {
   Cells output = ones(side);

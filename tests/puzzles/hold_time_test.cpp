@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "puzzles/hold_time/puzzle.hpp"
+#include "puzzles/hold_time/bands.hpp"
 #include "tests/support/engines.hpp"
 
 namespace puzzler::hold_time {
@@ -51,6 +51,24 @@ TEST(HoldTime, IsRightOnAnyCircuit) {
 TEST(HoldTime, IsRightWhenManyGatesAreEquallyFar) {
   for_seeds(
       12, [](Dice& dice) { EXPECT_TRUE(agree_with_reference(random_circuit(dice, 5000, 30000))); });
+}
+
+TEST(HoldTime, TheSearchInBandsIsRightOrGivesUp) {
+  int finished = 0;
+  for_seeds(16, [&](Dice& dice) {
+    const Document document = random_circuit(dice, 2000, 20000);
+    const auto found = search_in_bands(std::any_cast<const Input&>(document.body));
+    if (!found) return;
+    EXPECT_TRUE(are_right(document, output_for(document, Output{*found}), {"ref"}));
+    ++finished;
+  });
+  EXPECT_GT(finished, 8);
+
+  Circuit chain(1024, {1});
+  for (std::uint32_t i = 1024; i < 9000; ++i) chain.push_back({i, (i + 1) % 9000});
+  chain[0].push_back(1024);
+  EXPECT_EQ(search_in_bands(flatten(1024, chain)), std::nullopt);
+  EXPECT_TRUE(agree_with_reference(input_of("hold_time", flatten(1024, chain))));
 }
 
 TEST(HoldTime, FollowsADeepChainOfSharedGates) {

@@ -174,7 +174,7 @@ class Checker {
                   share_for_extras * seconds};
     // --max-size asks for every rung, but every seed of every size would take a sanitizer hours.
     if (mode.is_slow && !std::isfinite(seconds)) trials.extra_seconds = default_budget_seconds;
-    const Outcome found = sweep(mode, trials);
+    Outcome found = sweep(mode, trials);
     if (!found.failure) {
       note_gaps(mode, found.progress, most);
       return found;

@@ -49,6 +49,11 @@ Json read_config(const GradeArguments& asked, bool is_project) {
   // A student wants the work graded as it stands, and does not have the instructor's files.
   for (const char* key : {"deadline", "extensions", "starter", "marks"}) config.erase(key);
   if (!asked.deadline) config.erase("late");
+  const Json::json_pointer overlay("/build/overlay");
+  if (config.contains(overlay) && !fs::exists(plain(config[overlay]))) {
+    log_line(LogLevel::error, "the config's overlay is not here, so this build goes without it");
+    config["build"].erase("overlay");
+  }
   return config;
 }
 
@@ -69,7 +74,11 @@ Plan make_plan(const PuzzlerArguments& arguments, const Class& read, const fs::p
             .confined = !asked.no_sandbox,
             .deadline_flag = asked.deadline.value_or("")};
   if (asked.deadline && *asked.deadline != "none") parse_moment(*asked.deadline, "--deadline");
-  if (read.is_project) plan.config.manual.clear();
+  if (read.is_project) {
+    for (const ManualPart& manual : std::exchange(plan.config.manual, {}))
+      plan.note(quote(manual.part) +
+                " is for the instructor to mark, so this total leaves it out.");
+  }
   const TermRules& term = plan.config.term;
   if (!term.starter.empty() && !fs::is_directory(term.starter))
     fail(ErrorKind::usage, "starter must be a folder, and {} is not", quote(term.starter));
@@ -158,11 +167,26 @@ struct Outputs {
   }
 };
 
+void protect_earlier_marks(const GradeArguments& asked, const Plan& plan, const Class& read) {
+  // A project is graded without the deadline or the instructor's marks.
+  if (read.is_project && !plan.names.empty() && plan.names != Words{read.submissions[0].name}) {
+    fail(ErrorKind::usage,
+         "{} is one project, but {} holds others' marks; give the whole class, with --regrade NAME "
+         "for new work, or another --out",
+         quote(asked.roster), quote(asked.out));
+  }
+  if (!asked.regrade.empty() && !asked.puzzles.empty() && !plan.parts_left_out().empty()) {
+    fail(ErrorKind::usage, "--regrade does every part again, but --puzzles leaves out {}",
+         join(plan.parts_left_out(), ", "));
+  }
+}
+
 void mark(const GradeArguments& asked, Plan plan, Class read, const Outputs& outputs) {
   plan.store.create();
   const Lock lock(plan.store.vault() / "run.lock",
                   fmt::format("another `puzzler grade` is using {}", quote(asked.out)));
   plan.continue_saved();
+  protect_earlier_marks(asked, plan, read);
   await_earlier_array(plan.store);
   remove_tree(plan.store.vault() / "probes");  // Those of runs that were killed.
   enrol(plan, std::move(read), {asked.regrade, asked.remove});

@@ -88,6 +88,7 @@ Submission whole_project(const Top& top, const fs::path& out) {
 
 Class read_top(Top top, const fs::path& out) {
   Class read{take_download(top.items)};
+  read.notes = doubts_about_download(top.items);
   for (Submission& student : read.submissions) {
     student.source = top.source;
     for (Piece& piece : student.pieces) piece.path.insert(0, top.prefix);

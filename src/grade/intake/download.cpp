@@ -8,6 +8,7 @@
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "grade/intake/archive.hpp"
+#include "grade/intake/layout.hpp"
 #include "puzzler/error.hpp"
 
 namespace puzzler::grade {
@@ -56,18 +57,20 @@ std::optional<Upload> from_canvas(const Item& item) {
 }
 
 /// Files such as ada_2026_03_final.zip look like Canvas's, but there each has a number of its own.
-bool are_from_canvas(const std::vector<Item>& items) {
+/// Returns one that cannot be Canvas's, or "".
+std::string unlike_canvas(const std::vector<Item>& items) {
   std::set<std::string> attachments;
   std::map<std::string, std::string> names;
   for (const Item& item : items) {
-    const auto upload = item.name.size() > longest_name ? std::nullopt : from_canvas(item);
+    const auto upload =
+        item.name.size() > longest_name || is_litter(item.name) ? std::nullopt : from_canvas(item);
     if (!upload || upload->attachment.empty()) continue;
     if (upload->attachment.starts_with('0') ||
         !attachments.insert(upload->person.id + " " + upload->attachment).second ||
         names.emplace(upload->person.id, upload->person.name).first->second != upload->person.name)
-      return false;
+      return item.name;
   }
-  return true;
+  return {};
 }
 
 bool is_mentioned(const fs::path& folder, const std::string& name) {
@@ -82,10 +85,10 @@ bool is_mentioned(const fs::path& folder, const std::string& name) {
 }  // namespace
 
 std::vector<Submission> take_download(std::vector<Item>& items) {
-  const bool may_be_canvas = are_from_canvas(items);
+  const bool may_be_canvas = unlike_canvas(items).empty();
   std::map<std::string, Submission> students;
   std::erase_if(items, [&](const Item& item) {
-    if (item.name.size() > longest_name) return false;
+    if (item.name.size() > longest_name || is_litter(item.name)) return false;
     std::optional<Upload> upload = from_moodle(item);
     if (!upload && may_be_canvas) upload = from_canvas(item);
     if (!upload) return false;
@@ -100,6 +103,15 @@ std::vector<Submission> take_download(std::vector<Item>& items) {
   submissions.reserve(students.size());
   for (const auto& [key, student] : students) submissions.push_back(student);
   return submissions;
+}
+
+std::vector<std::string> doubts_about_download(const std::vector<Item>& items) {
+  const std::string odd = unlike_canvas(items);
+  if (odd.empty()) return {};
+  return {
+      fmt::format("This is not read as Canvas's download, so no ids or lateness are taken from the "
+                  "files' names: Canvas would not have given {} its numbers.",
+                  quote(odd))};
 }
 
 std::vector<std::string> restore_canvas_names(const fs::path& folder) {

@@ -146,16 +146,17 @@ void copy_files(const Submission& submission, const fs::path& to, const Limits& 
   unpack_inner(to, limits, notes);
 }
 
-/// Whether a clone today would be of the record's commit.
+/// Whether a clone today would be of the record's commit. A record that lacks its date gains it.
 bool gives_same_commit(const Plan& plan, const std::string& repository, const Tip& tip,
-                       std::optional<std::int64_t> cutoff, const SourceRecord& record) {
+                       std::optional<std::int64_t> cutoff, SourceRecord& record) {
   if (tip.commit == record.fingerprint && (tip.is_pinned || cutoff == record.cutoff)) return true;
   if (!cutoff && !tip.is_pinned) return tip.commit == record.commit;
   const fs::path trial = plan.store.vault() / "trial";
   remove_tree(trial);
-  const std::string commit = check_out(repository, tip, cutoff, trial, plan.config.limits).commit;
+  const Checkout checkout = check_out(repository, tip, cutoff, trial, plan.config.limits);
   remove_tree(trial);
-  return commit == record.commit;
+  record.committed = checkout.unix_seconds;
+  return checkout.commit == record.commit;
 }
 
 std::string find_change(const Plan& plan, const Submission& submission,
@@ -185,6 +186,8 @@ std::string find_change(const Plan& plan, const Submission& submission,
     return cutoff == record.cutoff ? "it has new commits"
                                    : "its deadline has moved, and picks another commit";
   }
+  if (graded.committed)
+    std::tie(record.commit, record.committed) = std::tie(graded.commit, graded.committed);
   if (!record.commit.empty())
     std::tie(record.fingerprint, record.cutoff) = std::tie(tip.commit, cutoff);
   return {};

@@ -10,6 +10,9 @@ constexpr int max_project_depth = 4;
 }  // namespace
 
 bool is_litter(std::string_view name) {
+  // Moodle's folder for a student with one name may begin with the full stop that stands for
+  // another.
+  if (name.find("_assignsubmission_") != std::string_view::npos) return name.starts_with("._");
   return (name.starts_with('.') && name != "..") || name == "__MACOSX" || name == "Thumbs.db" ||
          name == "desktop.ini";
 }

@@ -44,8 +44,8 @@ Freezer::Sweep Freezer::sweep() const {
       std::string status;
       std::getline(std::ifstream(fmt::format("/proc/{}/task/{}/status", process, thread)), status,
                    '\0');
-      found.switches[thread] =
-          std::strtoull(after(status, "\nvoluntary_ctxt_switches:").data(), nullptr, 10);
+      found.switches[thread] = std::strtoull(
+          std::string(after(status, "\nvoluntary_ctxt_switches:")).c_str(), nullptr, 10);
       const std::string_view state = after(status, "\nState:\t");
       if (state.empty() || state.find_first_of("TZX") == 0) continue;
       found.running.push_back(process);

@@ -47,6 +47,20 @@ void read_cell(const std::string& cell, const Meaning& meaning, const std::strin
   into.mark = 100 * *mark / meaning.out_of;
 }
 
+/// A spreadsheet's own column of totals, or a stray comma, can make one by mistake.
+void note_overrides(const Config& config, SuppliedMarks& supplied) {
+  std::map<std::string, Words> names;
+  for (const auto& [key, cell] : supplied.cells) {
+    const auto& [name, part] = key;
+    if (cell.mark && std::ranges::count(config.manual, part, &ManualPart::part) == 0)
+      names[part].push_back(quote(name));
+  }
+  for (const auto& [part, some] : names) {
+    supplied.notes.push_back(fmt::format("Your marks replace the grader's in {} for {}.",
+                                         quote(part), join(some, ", ")));
+  }
+}
+
 }  // namespace
 
 SuppliedMarks read_supplied_marks(const Plan& plan) {
@@ -85,7 +99,7 @@ SuppliedMarks read_supplied_marks(const Plan& plan) {
     table.require_fit(row);
     people.push_back(who.read(table.row(row)));
   }
-  const std::vector<Match> matches = match(people, people_of(plan));
+  const std::vector<Match> matches = match(people, as_in_results(people_of(plan)));
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::string where = table.where(rows[i]);
     if (matches[i].is_ambiguous) {
@@ -104,6 +118,7 @@ SuppliedMarks read_supplied_marks(const Plan& plan) {
                 supplied.cells[{plan.names[*matches[i].found], meaning.part}]);
     }
   }
+  note_overrides(plan.config, supplied);
   return supplied;
 }
 

@@ -1,5 +1,7 @@
 #include "grade/people/extensions.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -13,11 +15,20 @@ struct Columns {
   std::vector<std::size_t> dates, days, hours, submitted;
 
   explicit Columns(const Row& header)
-      : dates(columns_headed(header, {"newdeadline", "extendeddeadline", "newduedate", "extendedto",
-                                      "until", "deadline", "due", "duedate"})),
+      : dates(columns_headed(
+            header, {"newdeadline", "extendeddeadline", "newduedate", "extendedduedate", "newdate",
+                     "extendedto", "extendeduntil", "until", "deadline", "due", "duedate"})),
         days(columns_headed(header, {"days", "extradays", "extensiondays"})),
         hours(columns_headed(header, {"hours", "extrahours", "extensionhours"})),
-        submitted(columns_headed(header, {"submitted", "submittedat", "handedin"})) {}
+        submitted(columns_headed(header, {"submitted", "submittedat", "handedin"})) {
+    if (dates.size() > 1) dates.resize(1);  // The other is likely to be the class's own deadline.
+  }
+
+  [[nodiscard]] bool has(std::size_t column) const {
+    return std::ranges::any_of(std::array{dates, days, hours, submitted}, [&](const auto& some) {
+      return std::ranges::count(some, column) > 0;
+    });
+  }
 
   [[nodiscard]] bool are_absent() const {
     return dates.empty() && days.empty() && hours.empty() && submitted.empty();
@@ -34,7 +45,8 @@ double count_in(const std::string& cell, const char* unit, const std::string& wh
 
 }  // namespace
 
-std::vector<Extension> read_extensions(const std::string& path, const Moment& deadline) {
+std::vector<Extension> read_extensions(const std::string& path, const Moment& deadline,
+                                       std::vector<std::string>& notes) {
   const Table table(
       path,
       [](const Row& row) {
@@ -43,6 +55,11 @@ std::vector<Extension> read_extensions(const std::string& path, const Moment& de
       "a column 'name', 'id', 'email' or 'login', and one 'deadline', 'days' or 'hours'");
   const PersonColumns people(table.header());
   const Columns columns(table.header());
+  for (std::size_t i = 0; i < table.header().size(); ++i) {
+    if (!table.header()[i].empty() && !columns.has(i) && std::ranges::count(people.all(), i) == 0)
+      notes.push_back(
+          fmt::format("The column {} of {} is not used.", quote(table.header()[i]), quote(path)));
+  }
   std::vector<Extension> extensions;
   std::map<std::string, std::size_t> row_of;
   for (const std::size_t number : table.body()) {
@@ -59,11 +76,13 @@ std::vector<Extension> read_extensions(const std::string& path, const Moment& de
       fail(ErrorKind::input, "{} has both a deadline and days or hours; keep one", where);
     if (!date.empty())
       extension.deadline = parse_moment(date, "the deadline in " + where, deadline.offset);
-    if (seconds > 0)
-      extension.deadline = {deadline.unix_seconds + std::llround(seconds), deadline.offset};
+    if (seconds > 0) extension.deadline = later_by(deadline, std::llround(seconds));
     if (!submitted.empty())
       extension.submitted = parse_moment(submitted, "the time in " + where, deadline.offset);
-    if (!extension.deadline && !extension.submitted) continue;
+    if (!extension.deadline && !extension.submitted) {
+      notes.push_back(fmt::format("No extension is given by {}.", where));
+      continue;
+    }
     if (extension.person.name.empty()) fail(ErrorKind::input, "{} has no name", where);
     if (const auto [first, is_new] = row_of.emplace(extension.person.label(), number); !is_new) {
       fail(ErrorKind::input, "{} repeats {}, from row {}; keep one", where,

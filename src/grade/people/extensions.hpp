@@ -15,6 +15,8 @@ struct Extension {
 };
 
 /// Days and hours count from the class's `deadline`, whose zone is that of times without one.
-std::vector<Extension> read_extensions(const std::string& path, const Moment& deadline);
+/// What is passed over is added to `notes`.
+std::vector<Extension> read_extensions(const std::string& path, const Moment& deadline,
+                                       std::vector<std::string>& notes);
 
 }  // namespace puzzler::grade

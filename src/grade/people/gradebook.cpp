@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.hpp"
 #include "puzzler/error.hpp"
@@ -52,10 +53,18 @@ bool is_worksheet(const Table& table) {
 bool is_from_canvas(const Row& header) {
   return !columns_headed(header, {"id"}).empty() &&
          (!columns_headed(header, {"section"}).empty() ||
-          std::any_of(header.begin(), header.end(), [](const std::string& heading) {
-            return heading.size() > 2 && heading.ends_with(')') &&
-                   std::isdigit(static_cast<unsigned char>(heading[heading.size() - 2])) != 0;
-          }));
+          std::ranges::any_of(header, is_canvas_assignment));
+}
+
+/// Moodle leaves some punctuation out of a folder's name.
+std::string as_words(std::string name) {
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, ' ');
+  std::string words;
+  for (const std::string_view word : split(name, ' ')) {
+    if (!word.empty()) words += lower_case(word) + " ";
+  }
+  return words;
 }
 
 Person read_participant(const Table& table, const Row& row) {
@@ -144,7 +153,8 @@ void Gradebook::read_rows() {
       if (person.id.empty() && people_.empty() && !(person.name + row[0]).empty())
         read_maximum(number, row[column_]);
       if (person.id.empty()) continue;
-      if (person.name == person.id && !row[0].empty()) person.name = row[0];
+      if ((person.name == person.id || person.name == person.login) && !row[0].empty())
+        person.name = row[0];
       person.system = "canvas";
     }
     if (person.name.empty()) continue;
@@ -169,18 +179,24 @@ std::vector<const Marked*> Gradebook::assign(const std::vector<Marked>& submissi
   std::vector<const Marked*> singles;
   std::vector<Person> sought;
   for (const Marked& submission : submissions) {
-    bool is_team = false;
+    std::set<std::string> teams;
     for (const auto& [group, i] : members) {
-      if (group.empty() || !is_same_name(group, submission.person.name)) continue;
-      assigned[i] = &submission;
-      is_team = true;
+      if (!group.empty() && as_words(group) == as_words(submission.person.name))
+        teams.insert(group);
     }
-    if (is_team) continue;
+    if (teams.contains(submission.person.name)) teams = {submission.person.name};
+    const auto [first, end] = members.equal_range(teams.size() == 1 ? *teams.begin() : "");
+    if (teams.size() == 1 && assigned[first->second] == nullptr) {
+      for (auto member = first; member != end; ++member) assigned[member->second] = &submission;
+      continue;
+    }
     singles.push_back(&submission);
     sought.push_back(submission.person);
   }
   const std::vector<Match> matches = match(sought, people_);
+  std::vector<std::string> doubtful;
   for (std::size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i].is_doubtful) doubtful.push_back(quote(sought[i].label()));
     if (matches[i].found && assigned[*matches[i].found] == nullptr) {
       assigned[*matches[i].found] = singles[i];
     } else {
@@ -188,8 +204,12 @@ std::vector<const Marked*> Gradebook::assign(const std::vector<Marked>& submissi
           fmt::format("{} is left out of the gradebook: {}.", quote(singles[i]->title),
                       matches[i].found || matches[i].is_ambiguous
                           ? "it fits more than one row, or another submission fits its row"
-                          : "no row has its id, email, login or name"));
+                          : "no row agrees with its id, email, login and name"));
     }
+  }
+  if (!doubtful.empty()) {
+    notes.push_back("These found their rows by name, since the gradebook lacks their ids: " +
+                    join(doubtful, ", ") + ".");
   }
   return assigned;
 }

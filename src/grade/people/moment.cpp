@@ -53,6 +53,16 @@ Moment parse_moment(const std::string& text, std::string_view what,
   return {offset ? as_if_utc - *offset : std::mktime(&time), offset};
 }
 
+Moment later_by(const Moment& moment, std::int64_t seconds) {
+  if (moment.offset) return {moment.unix_seconds + seconds, moment.offset};
+  std::tm time{};
+  tzset();
+  localtime_r(&moment.unix_seconds, &time);
+  time.tm_mday += static_cast<int>(seconds / day_seconds);
+  time.tm_isdst = -1;
+  return {std::mktime(&time) + seconds % day_seconds};
+}
+
 std::string format_moment(std::int64_t unix_seconds, std::optional<std::int64_t> offset) {
   const std::time_t shown = unix_seconds + offset.value_or(0);
   std::tm time{};

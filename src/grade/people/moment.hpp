@@ -20,6 +20,9 @@ struct Moment {
 Moment parse_moment(const std::string& text, std::string_view what,
                     std::optional<std::int64_t> offset = {});
 
+/// Without a zone, whole days keep the time of day when the clocks change.
+Moment later_by(const Moment& moment, std::int64_t seconds);
+
 /// "2026-03-02 17:00:00 +0100", on a clock that is `offset` ahead of UTC, or else on this
 /// machine's.
 std::string format_moment(std::int64_t unix_seconds, std::optional<std::int64_t> offset);

@@ -28,8 +28,10 @@ Keys spellings(std::string_view name) {
   return keys;
 }
 
-/// A spreadsheet drops a number's leading zeroes.
+/// A spreadsheet drops a number's leading zeroes, and may add a decimal point.
 std::string exact(std::string_view key) {
+  if (key.ends_with(".0") && key.find_first_not_of("0123456789") == key.size() - 2)
+    key.remove_suffix(2);
   if (key.find_first_not_of("0123456789") == std::string_view::npos)
     key.remove_prefix(std::min(key.find_first_not_of('0'), key.size()));
   return lower_case(key);
@@ -81,12 +83,34 @@ bool are_strangers(const Person& one, const Person& other) {
   return has_name(one) && has_name(other) && !share_a_word(one.name, other.name);
 }
 
+/// An id may be mistyped, or be another system's number for someone else. A name of one word may
+/// be a login or a folder's, so it shows nothing.
+bool have_other_names(const Person& one, const Person& other) {
+  const auto has_name = [](const Person& person) {
+    return trim(person.name).find(' ') != std::string::npos &&
+           !person.name.ends_with(" " + person.id);
+  };
+  return has_name(one) && has_name(other) && !share_a_word(one.name, other.name) &&
+         !share_a_word(other.name, one.name);
+}
+
 /// For the weaker kinds of match.
 bool are_told_apart(const Person& one, const Person& other) {
   if (!one.system.empty() && one.system == other.system) return exact(one.id) != exact(other.id);
   return !one.email.empty() && !other.email.empty() && exact(one.email) != exact(other.email) &&
          exact(one.email.substr(0, one.email.find('@'))) !=
              exact(other.email.substr(0, other.email.find('@')));
+}
+
+bool have_no_id_in_common(const Person& one, const Person& other) {
+  return !one.id.empty() && !other.id.empty() && !identifiers(other).contains(exact(one.id)) &&
+         !identifiers(one).contains(exact(other.id));
+}
+
+/// For the weakest.
+bool may_be_namesakes(const Person& one, const Person& other) {
+  return are_told_apart(one, other) || have_other_names(one, other) ||
+         (one.system.empty() && other.system.empty() && have_no_id_in_common(one, other));
 }
 
 struct Clue {
@@ -98,11 +122,11 @@ struct Clue {
 /// The strongest first.
 constexpr std::array<Clue, 7> clues{{{own_id, own_id, are_strangers},
                                      {only_email, identifiers, are_strangers},
-                                     {only_id, identifiers, are_strangers},
+                                     {only_id, identifiers, have_other_names},
                                      {only_login, identifiers, are_told_apart},
-                                     {identifiers, identifiers, are_told_apart},
-                                     {names, names, are_told_apart},
-                                     {mailboxes, mailboxes, are_told_apart}}};
+                                     {identifiers, identifiers, may_be_namesakes},
+                                     {names, names, may_be_namesakes},
+                                     {mailboxes, mailboxes, may_be_namesakes}}};
 
 }  // namespace
 
@@ -114,8 +138,7 @@ std::string Person::label() const {
 }
 
 PersonColumns::PersonColumns(const Row& header)
-    : names_(columns_headed(header, {"name", "studentname", "fullname", "student", "login",
-                                     "username", "studentid", "id"})),
+    : names_(columns_headed(header, {"name", "studentname", "fullname", "student"})),
       first_names_(columns_headed(header, {"firstname", "givenname", "forename", "first"})),
       last_names_(columns_headed(header, {"lastname", "surname", "familyname", "last"})),
       ids_(columns_headed(
@@ -151,13 +174,6 @@ std::vector<std::size_t> PersonColumns::all() const {
   return columns;
 }
 
-bool is_same_name(std::string_view one, std::string_view other) {
-  const Keys keys = spellings(one);
-  return std::any_of(keys.begin(), keys.end(), [&](const std::string& key) {
-    return !key.empty() && spellings(other).contains(key);
-  });
-}
-
 std::vector<Match> match(const std::vector<Person>& sought, const std::vector<Person>& listed) {
   std::vector<Match> matches(sought.size());
   std::vector<bool> is_taken(listed.size());
@@ -181,7 +197,11 @@ std::vector<Match> match(const std::vector<Person>& sought, const std::vector<Pe
     }
     for (const auto& [j, claimants] : claims) {
       if (claimants.size() > 1 || is_taken[j]) continue;
-      matches[claimants.front()] = {j};
+      const Person& person = sought[claimants.front()];
+      matches[claimants.front()] = {.found = j,
+                                    .is_doubtful = clue.forbids == may_be_namesakes &&
+                                                   person.system != listed[j].system &&
+                                                   have_no_id_in_common(person, listed[j])};
       is_taken[j] = true;
     }
   }

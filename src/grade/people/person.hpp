@@ -32,14 +32,13 @@ class PersonColumns {
   std::vector<std::size_t> names_, first_names_, last_names_, ids_, emails_, logins_;
 };
 
-/// Whether these are one name, but for case, punctuation and putting the surname first.
-bool is_same_name(std::string_view one, std::string_view other);
-
 struct Match {
   /// A position in the other list.
   std::optional<std::size_t> found{};
   /// If none was found, whether that is because several were.
   bool is_ambiguous = false;
+  /// The two have ids, of different systems, but only their names agree.
+  bool is_doubtful = false;
 };
 
 /// Finds each of `sought` in `listed`: by id, then by email or login, and last by name. A match

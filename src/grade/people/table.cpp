@@ -29,11 +29,17 @@ std::string clean(std::string_view cell) {
 
 }  // namespace
 
+bool is_canvas_assignment(std::string_view heading) {
+  return heading.size() > 2 && heading.ends_with(')') &&
+         std::isdigit(static_cast<unsigned char>(heading[heading.size() - 2])) != 0;
+}
+
 std::vector<std::size_t> columns_headed(const Row& header, Headings headings) {
   Row letters;
-  for (const std::string& heading : header)
-    std::erase_if(letters.emplace_back(lower_case(heading)),
+  for (const std::string& heading : header) {
+    std::erase_if(letters.emplace_back(is_canvas_assignment(heading) ? "" : lower_case(heading)),
                   [](unsigned char c) { return std::isalpha(c) == 0; });
+  }
   std::vector<std::size_t> columns;
   for (const std::string_view heading : headings) {
     for (std::size_t i = 0; i < letters.size(); ++i) {

@@ -14,6 +14,9 @@ namespace puzzler::grade {
 using Row = std::vector<std::string>;
 using Headings = std::initializer_list<std::string_view>;
 
+/// Canvas puts a number in brackets after each: "Lab 1 (501)".
+bool is_canvas_assignment(std::string_view heading);
+
 /// The columns that have one of these headings, in the order of `headings`. Case is ignored, and so
 /// is all but letters: "Student ID" is "studentid".
 std::vector<std::size_t> columns_headed(const Row& header, Headings headings);

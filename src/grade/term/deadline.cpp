@@ -8,9 +8,10 @@
 namespace puzzler::grade {
 namespace {
 
-Lateness late_by(double days, const std::optional<LateRule>& rule, const std::string& account) {
+Lateness late_by(double seconds, const std::optional<LateRule>& rule, const std::string& account) {
+  const double days = std::ceil(seconds / day_seconds);
   if (!rule) return {days, 0, account + " No penalty is set."};
-  if (days > std::ceil(rule->days)) {
+  if (seconds > rule->days * day_seconds) {
     return {days, 100,
             fmt::format("{} Work that is over {:g} days late earns nothing.", account, rule->days)};
   }
@@ -39,7 +40,9 @@ std::vector<Dates> dates_of(Plan& plan, const std::vector<Person>& people) {
 
   std::vector<Dates> dates(people.size(), {deadline});
   std::vector<Extension> extensions;
-  if (!rules.extensions.empty()) extensions = read_extensions(rules.extensions, deadline);
+  Words notes;
+  if (!rules.extensions.empty()) extensions = read_extensions(rules.extensions, deadline, notes);
+  for (const std::string& note : notes) plan.note(note);
   std::vector<Person> sought;
   sought.reserve(extensions.size());
   for (const Extension& extension : extensions) sought.push_back(extension.person);
@@ -80,9 +83,9 @@ Lateness lateness_of(const Plan& plan, const std::string& name) {
                        : fmt::runtime("{} Its commit is dated {}, which is the student's word."),
       due, format_moment(*handed, deadline.offset));
   if (*handed <= deadline.unix_seconds) return {0, 0, account};
-  const double days =
-      std::ceil((static_cast<double>(*handed) - deadline.unix_seconds) / day_seconds);
-  return late_by(days, rule,
+  const double seconds = static_cast<double>(*handed) - deadline.unix_seconds;
+  const double days = std::ceil(seconds / day_seconds);
+  return late_by(seconds, rule,
                  fmt::format("{} That is {:g} day{} late.", account, days, days == 1 ? "" : "s"));
 }
 

@@ -39,6 +39,7 @@ class Enrolment {
       plan_.names.push_back(name);
       people_.push_back(known_as(load_source(plan_.store, name).person, name));
     }
+    people_ = as_in_results(std::move(people_));
   }
 
   void run(const Requests& requests) {
@@ -129,8 +130,10 @@ class Enrolment {
       retire(name, "regraded");
     }
     is_current = true;
-    remove_tree(plan_.store.records(name));
-    return fetch(plan_, submission, dates.cutoff);
+    SourceRecord fetched = fetch(plan_, submission, dates.cutoff);
+    if (!record || fetched.problem.empty() || fetched.problem != record->problem)
+      remove_tree(plan_.store.records(name));
+    return fetched;
   }
 
   /// A build that failed is tried again with new help. One that worked has marks, and stays.

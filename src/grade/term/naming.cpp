@@ -39,6 +39,8 @@ void name_submissions(const Plan& plan, std::vector<Submission>& submissions) {
     const Person& person = (unclaimed[name] = load_source(plan.store, name)).person;
     by_name.emplace(person.name, name);
     if (person.system == "canvas") by_id[{person.system, person.id}] = name;
+    if (person.system.empty() && !person.id.empty())
+      by_id[{unclaimed[name].source, person.id}] = name;
   }
   std::map<std::string, int> holders;
   for (Submission& submission : submissions)
@@ -48,7 +50,8 @@ void name_submissions(const Plan& plan, std::vector<Submission>& submissions) {
   for (Submission& submission : submissions) {
     const Person& person = submission.person;
     const bool is_shared = holders[person.name] > 1;
-    Words known{by_id[{person.system, person.id}]};
+    // A roster's name may have been corrected; but so may its id, so the source must agree too.
+    Words known{by_id[{person.system.empty() ? submission.source : person.system, person.id}]};
     for (auto [item, end] = by_name.equal_range(person.name); item != end; ++item) {
       const auto record = unclaimed.find(item->second);
       if (record != unclaimed.end() && is_same_student(record->second, submission, is_shared))

@@ -12,6 +12,14 @@ inline Person known_as(Person person, const std::string& name) {
   return person;
 }
 
+/// The instructor may copy Moodle's numbers from the results, though no other list shares them.
+inline std::vector<Person> as_in_results(std::vector<Person> people) {
+  for (Person& person : people) {
+    if (person.system == "moodle") person.aliases.push_back(person.id);
+  }
+  return people;
+}
+
 /// One for each of the plan's names.
 inline std::vector<Person> people_of(const Plan& plan) {
   std::vector<Person> people;

@@ -27,6 +27,7 @@ std::string numeral(std::optional<double> mark) { return mark ? fmt::format("{:.
 void write_marks_table(const Plan& plan, const Standings& standings) {
   Words header{"submission", "id", "email", "login", "mark"};
   for (const PuzzleRules& rules : plan.config.puzzles) header.push_back(csv_cell(rules.part));
+  for (const ManualPart& manual : plan.config.manual) header.push_back(csv_cell(manual.part));
   header.insert(header.end(), {"days_late", "late_penalty", "earlier_mark", "problems", "version"});
   replace_file(plan.store.folder() / "marks.csv", [&](File& file) {
     file.write(join(header, ",") + "\n");
@@ -42,6 +43,7 @@ void write_marks_table(const Plan& plan, const Standings& standings) {
         problems.push_back(plan.config.puzzles[i].part + ": " +
                            (job.verdict.empty() ? "ungraded" : job.verdict));
       }
+      for (const Supplied& manual : standing->manual) cells.push_back(numeral(manual.mark));
       const Lateness late = lateness_of(plan, standing->name);
       const std::vector<EarlierResult> earlier = earlier_results(plan.store, standing->name);
       cells.insert(cells.end(), {fmt::format("{:g}", late.days), numeral(late.penalty),

@@ -33,7 +33,7 @@ class Ladder {
   Outcome climb() {
     const Limits& limits = plan_.config.limits;
     const double last = std::min(std::ceil(limits.inputs), rules_.is_timed ? 1e9 : untimed_inputs);
-    const double generous = limits.startup_seconds + 1.5 * budget_;
+    const double generous = limits.startup_seconds + 1.5 * plan_.config.budget_seconds;
     take_step(0, generous);
     for (std::uint32_t step = 1; score_.end == LadderEnd::unfinished; ++step) {
       if (step > last) {
@@ -108,7 +108,7 @@ class Ladder {
       const double work = work_of(question);
       if (has_begun) count({work, std::max(limit_seconds, work * score_.seconds / work_)});
       score_.end = LadderEnd::budget;
-    } else if (reply.kind == Reply::no_memory && has_begun) {
+    } else if (reply.kind == Reply::no_memory && has_begun && rules_.is_timed) {
       score_.end = LadderEnd::memory;
       if (outcome_.verdict == "correct")
         outcome_.message += fmt::format(". At n = {} memory ran out: {}", question.input.scale,
@@ -220,7 +220,8 @@ class Ladder {
   Contestant& contestant_;
   const Outputs outputs_;
   const std::uint32_t draw_;
-  const double budget_ = plan_.config.budget_seconds;
+  /// Being slow must not spare an untimed part any of its inputs.
+  const double budget_ = rules_.is_timed ? plan_.config.budget_seconds : 1e9;
 
   Outcome outcome_;
   Score& score_ = outcome_.score;

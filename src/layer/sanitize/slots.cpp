@@ -46,6 +46,7 @@ SlotLayout::SlotLayout(const check::InstrumentedKernel& plan, std::span<const st
 
 bool is_usually_near(const check::InstrumentedKernel& plan, const Device& device) {
   std::vector<std::uint64_t> sizes;
+  sizes.reserve(plan.regions.size());
   for (const check::Region& region : plan.regions) sizes.push_back(region.bytes);
   return SlotLayout(plan, sizes, device).is_near;
 }

@@ -236,12 +236,13 @@ std::vector<Advice> advise(const RunProfile& profile) {
        {advise_on_launches(profile), advise_on_transfers(profile), advise_on_host(profile)}) {
     if (each) advice.push_back(*each);
   }
-  std::ranges::stable_sort(advice, std::greater(), &Advice::seconds);
+  std::ranges::sort(advice, std::greater(), &Advice::seconds);
   return advice;
 }
 
 std::vector<std::string> summarise(const RunProfile& profile, const std::vector<Advice>& advice) {
   std::vector<std::string> sentences;
+  sentences.reserve(advice.size() + 1);
   for (const Advice& each : advice) sentences.push_back(each.message);
   if (!profile.kernels.empty() && std::ranges::none_of(advice, [&](const Advice& each) {
         return each.kernel == profile.kernels[0].name;

@@ -143,7 +143,7 @@ std::vector<Variant> next_variants(const Shape& shape, const Times& times, std::
   const SpeedModel model(shape, ranking);
   ranking.clear();
   for (const Variant variant : candidates) ranking.emplace_back(-model.promise(variant), variant);
-  std::ranges::stable_sort(ranking, {}, &Ranking::value_type::first);
+  std::ranges::sort(ranking, {}, &Ranking::value_type::first);
   candidates.resize(std::min(count, candidates.size()));
   for (std::size_t i = 0; i < candidates.size(); ++i) candidates[i] = ranking[i].second;
   return candidates;

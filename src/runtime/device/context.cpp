@@ -28,7 +28,7 @@ Context::Context(Hardware described)
       handle(create_context(hardware)),
       pool(handle.get(), hardware),
       queue(handle.get(), hardware.id, pool, hardware.label()),
-      staging(handle.get(), queue) {}
+      staging(handle.get(), queue, hardware.info.nvidia_sm > 0) {}
 
 Context::~Context() { finish_quietly(); }
 

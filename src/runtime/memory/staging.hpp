@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "puzzler/list.hpp"
 #include "runtime/batch/batch_plan.hpp"
 #include "runtime/device/queue.hpp"
 
@@ -12,6 +13,7 @@ namespace puzzler::ocl {
 class StagingRing {
  public:
   struct Slot {
+    List<std::byte> own;  ///< Empty if the driver supplied the memory.
     MemoryHandle memory;
     std::span<std::byte> host;
     EventHandle transfer;  ///< The last one to use the slot.
@@ -22,7 +24,10 @@ class StagingRing {
   /// Enough for the inputs and outputs of a stream.
   static constexpr std::size_t slot_count = std::size_t{2} * overlapped_batches;
 
-  StagingRing(cl_context context, Queue& queue) : context_(context), queue_(queue) {}
+  /// NVIDIA's driver takes 0.37 ms to supply each MiB of pinned memory, but a fifth of that to pin
+  /// huge pages that it is given. That is for a driver that `pins_ours`.
+  StagingRing(cl_context context, Queue& queue, bool pins_ours)
+      : context_(context), queue_(queue), pins_ours_(pins_ours) {}
   StagingRing(const StagingRing&) = delete;
   StagingRing& operator=(const StagingRing&) = delete;
   ~StagingRing();
@@ -38,6 +43,7 @@ class StagingRing {
 
   cl_context context_;
   Queue& queue_;
+  bool pins_ours_;
   std::array<Slot, slot_count> slots_;
 };
 

@@ -57,7 +57,8 @@ SkippedBarriers find_skipped_barriers(const KernelSource& source, const SourceTr
   for (const auto& [kernel, callees] : *inside) {
     const Lines reached = marks((*outside)[kernel], "barrier");
     const Lines all = marks(callees, "barrier");
-    const auto missed = std::ranges::find_if(all, [&](auto at) { return !reached.contains(at); });
+    const auto missed =
+        std::ranges::find_if(all, [&](const auto& at) { return !reached.contains(at); });
     if (missed == all.end()) continue;
     for (const auto& test : marks((*outside)[kernel], "in_range")) skipped[kernel] += quoted(test);
     skipped[kernel] += quoted(*missed);
