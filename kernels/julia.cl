@@ -7,9 +7,9 @@
 float product(float a, float b) {
 #if PUZZLER_NVIDIA_SM
   // NVIDIA's assembler may fuse any product that does not name its rounding.
-  float rounded;
-  asm("mul.rn.f32 %0, %1, %2;" : "=f"(rounded) : "f"(a), "f"(b));
-  return rounded;
+  uint rounded;  // The sanitizer knows only this kind of register.
+  asm("mul.rn.f32 %0, %1, %2;" : "=r"(rounded) : "r"(as_uint(a)), "r"(as_uint(b)));
+  return as_float(rounded);
 #else
   return a * b;
 #endif

@@ -12,7 +12,7 @@ Work work(const Input& input) {
   // However few the walks, each move waits for the one before.
   return {.tbb = {.serial_steps = 2 * edges + 60.0 * input.steps,
                   .steps = 8 * edges + 10 * moves,
-                  .misses = fits_cache ? 0 : moves,
+                  .misses = fits_cache ? 0 : moves / 2,
                   .meetings = 10},
           .opencl = {.launches = 2,
                      .round_trips = 3,

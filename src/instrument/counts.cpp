@@ -81,9 +81,11 @@ Counter::Counter(Body& body, const llvm::Function& kernel, const llvm::Dominator
 
 std::size_t Counter::line_of(const Instruction& instruction) {
   const std::vector<check::SourceLine> calls = body_.source.lines_of(instruction);
-  // What the runtime's prelude does is charged to its caller. Only it has a name such as "<stdin>".
-  const check::SourceLine& line = *std::find_if(
-      calls.begin(), calls.end() - 1, [](const auto& each) { return !each.file.starts_with('<'); });
+  // The runtime's prelude is the main text, which includes the kernel's file. What it does is
+  // charged to its caller.
+  const bool has_prelude = calls.back().file != check::main_source;
+  const check::SourceLine& line = *std::ranges::find_if(
+      calls, [&](const auto& each) { return !has_prelude || each.file != check::main_source; });
   const auto [known, is_new] = lines_.try_emplace(line, lines_.size());
   if (is_new) body_.probes.lines.push_back(line);
   return known->second;

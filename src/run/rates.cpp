@@ -56,7 +56,7 @@ void assume_gpu(Rates& rates, const ocl::Hardware* gpu) {
   rates.round_trip = 1.7e-5;
   rates.load_wait = 1.5e-7;
   rates.exchange = 2.1e-8;
-  rates.opening = 0.27;
+  rates.opening = 0.33;
 }
 
 Rates kept_or_typical() {

@@ -23,7 +23,7 @@ struct Rates : Ceilings {
   double load_wait = 0;   ///< The same, when each needs the one before.
   double exchange = 0;    ///< Between the items of a group, through local memory and a barrier.
   double round_trip = 0;  ///< A launch, and a download of one word.
-  double opening = 0;     ///< Loading the drivers and making a context, once.
+  double opening = 0;     ///< Loading the drivers, making a context, and closing it again.
   std::string gpu{};      ///< The name of the one that was measured, or "".
 
   // With all the threads at work, and with one.

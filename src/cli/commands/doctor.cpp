@@ -46,6 +46,7 @@ void measure_machine(const Post& post) {
   std::vector<ocl::Hardware> gpus = ocl::find_hardware();
   std::erase_if(gpus, [](const ocl::Hardware& hardware) { return !hardware.info.is_gpu; });
   if (!gpus.empty()) ocl::open_context(gpus[0]);
+  ocl::close_devices();
   const double opening = now_seconds() - start;
   Rates rates = measure_rates(gpus.empty() ? nullptr : gpus.data());
   rates.opening = opening;

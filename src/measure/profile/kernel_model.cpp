@@ -70,8 +70,10 @@ double model_seconds(const KernelProfile& kernel, const Ceilings& gpu, Faults cu
       load.loads *= lanes;
       fill = 1;
     }
+    // A compiler can do away with most other instructions, as when it unrolls a loop.
+    const double arithmetic = counts[layer::operations] * gpu.instruction;
     seconds +=
-        at_best ? std::max({load.memory, load.issue, load.loads, load.atomics})
+        at_best ? std::max({load.memory, arithmetic, load.loads, load.atomics})
                 : std::hypot(std::hypot(load.memory, load.issue, load.loads) / fill, load.atomics);
   }
   return seconds;
