@@ -18,7 +18,7 @@ constexpr double longest_seconds = 0.45;
 
 /// Where it ends at the latest: integral's work stops growing, and a picture has a largest size.
 std::uint32_t last_scale(const PuzzleEntry& puzzle) {
-  return puzzle.name == "integral" || puzzle.name == "julia" ? 40000 : max_scale / 2;
+  return puzzle.name == "integral" || puzzle.name == "julia" ? 40000 : 20000000;
 }
 
 struct Choices {
@@ -49,18 +49,19 @@ const Words first_environment = [] {
 
 struct Fresh {
   bool used_opencl;
-  double seconds;  ///< Set-up and solve.
+  double seconds;  ///< Of the whole process, less the making of its input.
 };
 
-Fresh in_fresh_process(const std::string& engine, std::uint32_t n) {
+Fresh in_fresh_process(const std::string& engine, std::uint32_t n, double making = 0) {
   const std::filesystem::path program =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../bin/run_puzzle";
+  const double start = now_seconds();
   const Json result = Json::parse(
       output_of({{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"},
                  first_environment},
                 120));
   return {result["solved_by"].get<std::string>().ends_with(".opencl"),
-          result["setup_seconds"].get<double>() + result["solve_seconds"].get<double>()};
+          now_seconds() - start - making};
 }
 
 void climb(const PuzzleEntry& puzzle) {
@@ -81,11 +82,12 @@ void climb(const PuzzleEntry& puzzle) {
     warm.add(n, !on_host, on_host ? host : device, on_host ? device : host);
 
     // No run of .opencl is much quicker than a tiny one.
-    const Fresh picked = in_fresh_process(puzzle.name, n);
+    const Fresh picked = in_fresh_process(puzzle.name, n, making);
     const double other =
         picked.seconds < opening && !picked.used_opencl
             ? opening
-            : in_fresh_process(puzzle.name + (picked.used_opencl ? ".tbb" : ".opencl"), n).seconds;
+            : in_fresh_process(puzzle.name + (picked.used_opencl ? ".tbb" : ".opencl"), n, making)
+                  .seconds;
     fresh.add(n, picked.used_opencl, picked.seconds, other);
     fmt::print(
         stderr,

@@ -41,7 +41,7 @@ stage() {
   put "$1" "${programs[@]/#/bin/}" lib/libpuzzler*.so lib/puzzler/{runner,instrument} include/puzzler/*.hpp
   put "$1/share/puzzler" puzzles/*/{puzzle,reference}.hpp templates/{Makefile,gitignore,*.*,pages/*} \
     examples/{,*/}*.{cpp,cl} examples/*/*.c examples/*/*.{hpp,txt}
-  put "$1/share/doc/puzzler" README.md LICENSE docs/{,*/}*.md
+  put "$1/share/doc/puzzler" README.md LICENSE docs/{,*/}*.{md,svg,png}
   # The manual links to these.
   ln -s ../../puzzler/examples ../../../include "$1/share/doc/puzzler/"
   packaging/describe.sh "$1/lib" share/puzzler

@@ -85,7 +85,7 @@ measure() {
 
 parts=("$@")
 if ((${#parts[@]} == 0)); then
-  parts=(cpu-speedups cpu-peers cpu-placement cpu-processes cpu-layer cpu-sanitizer)
+  parts=(cpu-speedups cpu-peers cpu-processes cpu-layer cpu-sanitizer)
   if bin/run_puzzle julia.opencl 10 0 --device gpu &>/dev/null; then
     parts=(survey plot processes peers direct mining placement placement-on-two unusual runtime layer advice sanitizer tuning scale scores)
   fi

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <typeinfo>
 #include <utility>
 
@@ -64,6 +65,23 @@ auto taking_any(Result (*function)(const Input&, Rest...)) {
   };
 }
 
+template <class Output, class Input, class... Rest>
+void add_function(EngineParts parts, std::function<Output(const Input&, Rest...)> solve) {
+  parts.input = &typeid(Input);
+  parts.output = &typeid(Output);
+  auto erased = [solve = std::move(solve)](const std::any& input, Rest... rest) {
+    return solve(std::any_cast<const Input&>(input), rest...);
+  };
+  if constexpr (sizeof...(Rest) == 0) {
+    parts.on_host = std::move(erased);
+  } else if constexpr ((std::is_same_v<Rest, Devices&> && ...)) {
+    parts.on_devices = std::move(erased);
+  } else {
+    parts.on_device = std::move(erased);
+  }
+  add_engine(std::move(parts));
+}
+
 }  // namespace detail
 
 /// An engine's name is `<puzzle>.<variant>`.
@@ -72,23 +90,37 @@ class Engine {
   /// An engine that runs on the host.
   template <class Input, class Output>
   Engine(const std::string& name, const std::string& summary, Output (*solve)(const Input&)) {
-    detail::add_engine({.name = name,
-                        .summary = summary,
-                        .input = &typeid(Input),
-                        .output = &typeid(Output),
-                        .on_host = detail::taking_any(solve)});
+    detail::add_function({.name = name, .summary = summary}, std::function(solve));
   }
 
   /// An OpenCL engine. The device is opened and `kernel_file` built before the clock starts.
   template <class Input, class Output>
   Engine(const std::string& name, const std::string& summary, const KernelFile& kernel_file,
          Output (*solve)(const Input&, Device&)) {
-    detail::add_engine({.name = name,
-                        .summary = summary,
-                        .input = &typeid(Input),
-                        .output = &typeid(Output),
-                        .kernel_file = kernel_file,
-                        .on_device = detail::taking_any(solve)});
+    detail::add_function({.name = name, .summary = summary, .kernel_file = kernel_file},
+                         std::function(solve));
+  }
+
+  /// An OpenCL engine that can use every chosen device.
+  template <class Input, class Output>
+  Engine(const std::string& name, const std::string& summary, const KernelFile& kernel_file,
+         Output (*solve)(const Input&, Devices&)) {
+    detail::add_function({.name = name, .summary = summary, .kernel_file = kernel_file},
+                         std::function(solve));
+  }
+
+  /// Any of those three, as a lambda, which may capture. Its parameters cannot be `auto`.
+  template <class Solve>
+  requires std::is_class_v<Solve> Engine(const std::string& name, const std::string& summary,
+                                         Solve solve) {
+    detail::add_function({.name = name, .summary = summary}, std::function(std::move(solve)));
+  }
+
+  template <class Solve>
+  requires std::is_class_v<Solve> Engine(const std::string& name, const std::string& summary,
+                                         const KernelFile& kernel_file, Solve solve) {
+    detail::add_function({.name = name, .summary = summary, .kernel_file = kernel_file},
+                         std::function(std::move(solve)));
   }
 
   /// An OpenCL engine with a set-up step, which runs once, before the clock starts and without the
@@ -106,18 +138,6 @@ class Engine {
          [solve](const std::any& input, Device& device, void* state) {
            return solve(std::any_cast<const Input&>(input), device, *static_cast<State*>(state));
          }});
-  }
-
-  /// An OpenCL engine that can use every chosen device.
-  template <class Input, class Output>
-  Engine(const std::string& name, const std::string& summary, const KernelFile& kernel_file,
-         Output (*solve)(const Input&, Devices&)) {
-    detail::add_engine({.name = name,
-                        .summary = summary,
-                        .input = &typeid(Input),
-                        .output = &typeid(Output),
-                        .kernel_file = kernel_file,
-                        .on_devices = detail::taking_any(solve)});
   }
 
   /// An `.opt` engine: it runs whichever of `.tbb` and `.opencl` should finish first.

@@ -30,7 +30,7 @@ Work work(const Input& input) {
                   .meetings = 14},
           .opencl = {.round_trips = 5 + wide_levels,
                      .bus_bytes = 4 * items + 8 * elements,
-                     .gathers = 6 * items,
+                     .gathers = 30 * items,
                      .waits = 12 * narrow_levels}};
 }
 

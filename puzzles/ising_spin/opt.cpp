@@ -1,4 +1,6 @@
 // How much work each engine does.
+#include <algorithm>
+
 #include "puzzler/work.hpp"
 #include "puzzles/ising_spin/puzzle.hpp"
 
@@ -9,7 +11,10 @@ Work work(const Input& input) {
   const double steps = input.steps + 1.0;
   const double columns = steps * input.n * input.runs;
   const double updates = columns * input.n;
-  return {.tbb = {.steps = 200 * columns, .lane_steps = 22 * updates, .meetings = 2},
+  return {.tbb = {.serial_steps = std::min(200 * columns, 1e6),
+                  .steps = 200 * columns,
+                  .lane_steps = 22 * updates,
+                  .meetings = 2},
           .opencl = {.launches = 3 + steps / 8,
                      .round_trips = 3,
                      .steps = 20 * updates,

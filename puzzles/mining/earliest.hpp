@@ -1,4 +1,5 @@
-// Every engine returns the earliest try that succeeds, so a search does the same work each time.
+// Every engine returns the earliest success that it finds, so a search does the same work each
+// time.
 #pragma once
 
 #include <atomic>

@@ -1,7 +1,6 @@
 // The generator and the checks.
 #include "puzzles/mining/puzzle.hpp"
 
-#include <bit>
 #include <cmath>
 
 #include "puzzler/puzzle.hpp"
@@ -11,19 +10,7 @@
 namespace puzzler::mining {
 
 std::uint64_t digest(const Input& input, std::uint64_t nonce) {
-  const auto mix = [](std::uint32_t z, std::uint32_t c, std::uint32_t p, std::uint32_t q) {
-    return ((z << 4) + p) ^ (z + c) ^ ((z >> 5) + q);
-  };
-  auto a = static_cast<std::uint32_t>(nonce);
-  auto b = static_cast<std::uint32_t>(nonce >> 32);
-  std::uint64_t result = first_digest;
-  for (std::uint32_t done = 0; done < input.rounds; ++done) {
-    const std::uint32_t c = (done + 1) * round_step;
-    a += mix(b, c, input.key[0], input.key[1]);
-    b += mix(a, c, input.key[2], input.key[3]);
-    result = std::rotl(result, 7) + (a & b);
-  }
-  return result;
+  return plain::digest_of(input, nonce);
 }
 
 namespace {

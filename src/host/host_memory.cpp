@@ -15,14 +15,24 @@
 #include "host/settings.hpp"
 #include "puzzler/error.hpp"
 
+// Null unless AddressSanitizer is in the process, as it is for a project's `make asan`.
+extern "C" {
+[[gnu::weak]] void __asan_poison_memory_region(const volatile void* start, std::size_t bytes);
+[[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* start, std::size_t bytes);
+}
+
 namespace puzzler {
 namespace {
+
+bool has_asan() { return &__asan_poison_memory_region != nullptr; }
 
 constexpr std::size_t smallest_pooled = std::size_t{64} << 10;
 constexpr std::align_val_t alignment{64};
 
-/// Rounds up to one of eight sizes in each octave, so that near sizes share blocks.
+/// Rounds up to one of eight sizes in each octave, so that near sizes share blocks. For
+/// AddressSanitizer there is always some room to spare, in which it sees an overrun.
 std::size_t block_size(std::size_t bytes) {
+  if (has_asan()) ++bytes;
   const std::size_t step = std::bit_floor(bytes) / 8;
   return divide_up(bytes, step) * step;
 }
@@ -131,6 +141,8 @@ void* detail::allocate_host(std::size_t bytes) {
   void* const block =
       bytes < smallest_pooled ? operator new(bytes, alignment) : pool().take(block_size(bytes));
   if (settings().checks()) std::memset(block, poison_byte, bytes);
+  if (has_asan() && bytes >= smallest_pooled)
+    __asan_poison_memory_region(static_cast<char*>(block) + bytes, block_size(bytes) - bytes);
   note_allocation(block, bytes);
   return block;
 }
@@ -140,6 +152,8 @@ void detail::release_host(void* block, std::size_t bytes) noexcept {
     operator delete(block, alignment);
   } else {
     note_release(block);
+    if (has_asan())
+      __asan_unpoison_memory_region(static_cast<char*>(block) + bytes, block_size(bytes) - bytes);
     pool().give(block, block_size(bytes));
   }
 }

@@ -57,6 +57,25 @@ TEST(New, TheReadmeWorksAndAKernelEditNeedsNoBuild) {
   EXPECT_TRUE(refuses("run_puzzle collatz 5 --plugin \"$COLLATZ\"", {"has no .opt engine"}));
 }
 
+TEST(New, HasItsStatementFollowsItsFlagsAndFindsAnOverrunOfALargeList) {
+  const Scratch scratch;
+  ASSERT_TRUE(succeeds("puzzler new julia " + scratch[""]));
+  EXPECT_EQ(scratch.read("julia.md"), read_bytes("docs/puzzles/julia.md"));
+  EXPECT_EQ(scratch.read("julia.png"), read_bytes("docs/puzzles/julia.png"));
+  const std::string make = "make --no-print-directory -C " + scratch[""];
+  ASSERT_TRUE(succeeds(make + " CXXFLAGS=-O0"));
+  EXPECT_THAT(scratch.read("compile_flags.txt"), HasSubstr("\n-std=c++20\n"));
+  EXPECT_THAT(shell(make + " CXXFLAGS=-O0").out, Not(HasSubstr("engine.cpp")));
+  EXPECT_THAT(shell(make + " CXXFLAGS=--no-such-flag").err, HasSubstr("no-such-flag"));
+
+  scratch.write("engine.cpp", replace_all(scratch.read("engine.cpp"), "  return mine::solve",
+                                          "  List<char> large(1 << 20);\n"
+                                          "  *(volatile char*)(&large.back() + input.w % 2) = 1;\n"
+                                          "  return mine::solve"));
+  EXPECT_TRUE(succeeds(make + " asan N=50", {"verdict  correct"}));
+  EXPECT_TRUE(contains_all(shell(make + " asan N=51").err, {"AddressSanitizer", "engine.cpp:"}));
+}
+
 TEST(New, NeverOverwrites) {
   const Scratch scratch;
   scratch.write("kernels.cl", "mine");

@@ -50,6 +50,12 @@ TEST_F(Stored, AGradedClassGetsTheSameMarks) {
   EXPECT_EQ(std::get<1>(reference.value().pace.times.at(3)), 333);
 }
 
+TEST_F(Stored, AClassOfVersion2GetsTheSameMarksAndKeepsItsEarlierOnes) {
+  ASSERT_TRUE(
+      succeeds(here("cd version_2 && puzzler grade roster.csv --out out --config config.json")));
+  EXPECT_EQ(scratch.read("version_2/out/marks.csv"), scratch.read("version_2/marks.csv"));
+}
+
 TEST_F(Stored, ALateSubmissionGetsTheSameInputsAndAnswers) {
   enrol("plain");
   scratch.write("roster.csv", scratch.read("roster.csv") + "late,class/plain\ndi,class/plain\n");

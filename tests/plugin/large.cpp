@@ -50,10 +50,13 @@ const Puzzle<Side, Cells> tedious({
     .reference_seconds = [](const Side& side) { return side.n > 13 ? 3600.0 : 0.0; },
     .schedule = [](double step, double /*u*/) { return 13 * step; },
 });
-const Engine tedious_quickly("tedious.tbb", "", ones);
+const Engine tedious_quickly("tedious.tbb", "",
+                             [solve = ones](const Side& side) { return solve(side); });
 
-Cells ones_beside_a_device(const Side& side, Device& /*device*/) { return ones(side); }
-const Engine tedious_device("tedious.opencl", "", "", ones_beside_a_device);
+const Engine tedious_device("tedious.opencl", "", "",
+                            [solve = ones](const Side& side, Device& /*device*/) {
+                              return solve(side);
+                            });
 
 Work tedious_work(const Side& side) {
   return {.tbb = {.steps = 1.0 * side.n}, .opencl = {.launches = 1e9}};

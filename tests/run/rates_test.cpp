@@ -59,6 +59,8 @@ TEST(Rates, DoctorMeasuresThemAndADamagedFileIsIgnored) {
 TEST(Rates, APluginsChooserRunsItsOtherEngines) {
   EXPECT_TRUE(succeeds("PUZZLER_DEVICE=auto run_puzzle tedious 5 --plugin \"$PLUGIN\"",
                        {"tedious.tbb", "verdict  correct"}));
+  EXPECT_TRUE(succeeds("run_puzzle tedious --device 0:0 5 --plugin \"$PLUGIN\"",
+                       {"tedious.opencl", "verdict  correct"}));
 }
 
 }  // namespace

@@ -57,6 +57,24 @@ std::string fill_template(const std::string& name, const Texts& values) {
   return replace_keys(read_source(data_folder() / "templates" / name), values);
 }
 
+std::string for_make(const std::string& text) {
+  return replace_keys(text, {{"$", "$$"}, {"#", "\\#"}});
+}
+
+fs::path manual_folder() {
+  return prefix_folder() / (data_folder() == prefix_folder() ? "docs" : "share/doc/puzzler/docs");
+}
+
+/// The statement and its picture, as far as they exist. A plugin's are beside its headers.
+void add_statement(const PuzzleEntry& puzzle, Texts& files) {
+  const fs::path folder =
+      puzzle.plugin.empty() ? manual_folder() / "puzzles" : source_folder(puzzle);
+  for (const std::string ending : {".md", ".svg", ".png"}) {
+    const std::string name = puzzle.name + ending;
+    if (exists(folder / name)) files[name] = File::open(folder / name).read_rest(16 << 20);
+  }
+}
+
 Texts project_files(const PuzzleEntry& puzzle) {
   const fs::path sources = source_folder(puzzle);
   const fs::path prefix = prefix_folder();
@@ -65,17 +83,21 @@ Texts project_files(const PuzzleEntry& puzzle) {
       {"@PUZZLE@", puzzle.name},
       {"@SUMMARY@", puzzle.summary},
       {"@PLAIN@", plain_solver(puzzle, sources / "reference.hpp")},
-      {"@PKGCONFIG@", replace_all(replace_all(pkgconfig, "$", "$$"), "#", "\\#")},
+      {"@PKGCONFIG@", for_make(pkgconfig)},
+      {"@BIN_FOR_MAKE@", for_make(program_folder())},
       {"@BIN@", program_folder()},
+      {"@PUZZLE_PLUGIN@",
+       puzzle.plugin.empty() ? "" : for_make("--plugin " + shell_word(puzzle.plugin))},
       {"@PLUGINS@", plugin_flags(puzzle, "")},
       {"@HEADER@", puzzle.plugin.empty() ? sources / "puzzle.hpp" : "puzzle.hpp"},
-      {"@DOCS@", prefix / (data_folder() == prefix ? "docs" : "share/doc/puzzler/docs")}};
+      {"@DOCS@", manual_folder()}};
   Texts files{{"Makefile", fill_template("Makefile", values)},
               {"README.md", fill_template("README.md", values)},
               {"engine.cpp", fill_template("engine.cpp.in", values)},
               {"kernels.cl", fill_template("kernels.cl", values)},
               {".gitignore", fill_template("gitignore", values)}};
   if (!puzzle.plugin.empty()) files["puzzle.hpp"] = read_source(sources / "puzzle.hpp");
+  add_statement(puzzle, files);
   return files;
 }
 
