@@ -1,8 +1,6 @@
 // How well `.opt` chooses, on a ladder of sizes from 10 up: the time of its choice over that of the
 // better engine. Each size's times go to standard error. Any argument
 // limits the run to one puzzle.
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "base/json.hpp"
@@ -39,14 +37,6 @@ struct Choices {
   double worst = 1;
 };
 
-/// Khronos's loader cuts OCL_ICD_FILENAMES short as it reads it, which would hide drivers from a
-/// child.
-const Words first_environment = [] {
-  Words all;
-  for (char** entry = environ; *entry != nullptr; ++entry) all.emplace_back(*entry);
-  return all;
-}();
-
 struct Fresh {
   bool used_opencl;
   double seconds;  ///< Of the whole process, less the making of its input.
@@ -56,10 +46,8 @@ Fresh in_fresh_process(const std::string& engine, std::uint32_t n, double making
   const std::filesystem::path program =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../bin/run_puzzle";
   const double start = now_seconds();
-  const Json result = Json::parse(
-      output_of({{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"},
-                 first_environment},
-                120));
+  const Json result = Json::parse(output_of(
+      {{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"}}, 120));
   return {result["solved_by"].get<std::string>().ends_with(".opencl"),
           now_seconds() - start - making};
 }

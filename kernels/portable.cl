@@ -1,10 +1,9 @@
 // What the built-in kernels need to know about the device that they are compiled for.
 
-#if defined(__x86_64__) || defined(__aarch64__)
-#define IS_CPU 1
+#define IS_CPU PUZZLER_IS_CPU
+#if IS_CPU
 #define UNROLL_ON_GPU
 #else
-#define IS_CPU 0
 // A GPU needs this to keep a loop's arrays in registers. A CPU would only take longer to compile.
 #define UNROLL_ON_GPU _Pragma("unroll")
 #endif
@@ -13,8 +12,8 @@
 #define FOR_SHARE(i, count) for (uint i = get_local_id(0); i < (count); i += get_local_size(0))
 
 // For a word that other work-items use meanwhile. OpenCL 1.2 has no atomic load or store. Volatile
-// ones serve on real devices; SPIR, which Oclgrind checks for races, gets atomic operations.
-#ifdef __SPIR__
+// ones serve on real devices; Oclgrind would call them races, so it gets atomic operations.
+#if PUZZLER_IS_OCLGRIND
 #define SHARED_LOAD(space, pointer) atomic_or((volatile space uint*)(pointer), 0)
 #define SHARED_STORE(space, pointer, value) atomic_xchg((volatile space uint*)(pointer), value)
 #else

@@ -80,6 +80,15 @@ std::uint64_t host_capacity_bytes() {
   return std::min(capacity, settings().limits.host_mem);
 }
 
+std::string advice_on_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return {};
+  return fmt::format(
+      " `ulimit -v` allows only {}. That counts libraries and threads' stacks too, and an OpenCL "
+      "driver needs 512 MiB or more.",
+      format_size(limit.rlim_cur));
+}
+
 std::string variable(const char* name) {
   const char* const value = std::getenv(name);
   return value == nullptr ? "" : value;

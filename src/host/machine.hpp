@@ -28,6 +28,9 @@ int thread_count();
 /// Runs `work` with thread_count() TBB threads at its disposal.
 void with_threads(const std::function<void()>& work);
 
+/// A sentence, with a space before it, if `ulimit -v` is set; or "".
+std::string advice_on_address_space();
+
 /// Runs `work` so that its parallel loops start no threads, outside with_threads(). A process that
 /// has started some cannot safely fork.
 void without_threads(const std::function<void()>& work);

@@ -65,7 +65,8 @@ Placement place_fastest(const EngineEntry& opt, const Document& input, Startup s
   if (prices.on_host() <= prices.on_device(nullptr) + opening) return host;
   // Much of the opening is loading the drivers, so that is now spent whichever is chosen.
   for (const ocl::Hardware& hardware : ocl::find_hardware()) {
-    if (hardware.info.is_gpu && prices.on_device(&hardware) + opening / 2 < prices.on_host())
+    if (hardware.info.is_gpu && !hardware.is_too_old() &&
+        prices.on_device(&hardware) + opening / 2 < prices.on_host())
       return {&opencl, {hardware}, true};
   }
   return host;

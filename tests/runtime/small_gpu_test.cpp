@@ -109,6 +109,24 @@ TEST(Doctor, ExplainsAMissingPlatform) {
   EXPECT_TRUE(contains_all(result.out, {"No OpenCL platform", "apt install pocl-opencl-icd"}));
 }
 
+TEST(Doctor, ADeviceThatIsTooOldIsNamedAndNeverChosen) {
+  const std::string old = on_gpu + "LAYER_FAULT=old PUZZLER_DEVICE=auto ";
+  EXPECT_THAT(shell(old + "puzzler doctor").out, HasSubstr("FAILED: it is too old"));
+  EXPECT_TRUE(refuses(old + "run_puzzle julia.opencl 9", {"that has OpenCL C 1.2", "(too old)"}));
+  EXPECT_TRUE(succeeds(old + "puzzler bench julia -n 900 --repeats 1 --verify sample", {"(.tbb)"}));
+}
+
+TEST(Doctor, GivesTheReasonThatADriverDoesNotLoad) {
+  const Scratch vendors;
+  vendors.write("gone.icd", "libgone.so.1\n");
+  EXPECT_TRUE(contains_all(shell("OCL_ICD_VENDORS=" + vendors[""] + " puzzler doctor").out,
+                           {"gone.icd names does not load", "libgone.so.1: cannot open"}));
+  EXPECT_TRUE(refuses("POCL_CACHE_DIR=/dev/null/cache run_puzzle julia.opencl 9",
+                      {"cannot write to POCL_CACHE_DIR"}));
+  EXPECT_THAT(shell("OCL_ICD_VENDORS=" + vendors[""] + " run_puzzle julia.opencl 9").err,
+              Not(HasSubstr("POCL_CACHE_DIR")));
+}
+
 TEST(Doctor, ExplainsAHiddenNvidiaDriver) {
   const Scratch folder;
   std::filesystem::copy(built("build/tests/small_gpu.so"), folder.path("libnvidia-opencl.so.1"));

@@ -4,6 +4,7 @@
 //   LAYER_FAIL_CALL=k   the k-th call fails, with LAYER_FAIL_STATUS
 //   LAYER_FAULT=hang    launches never return
 //   LAYER_FAULT=skip    launches succeed but do nothing
+//   LAYER_FAULT=old     it has OpenCL C 1.1
 //   LAYER_FAULT=event   every event reports a failed command
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
@@ -52,6 +53,8 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, vo
   if (name == CL_DEVICE_GLOBAL_MEM_SIZE) overwrite(value, global_mem);
   if (name == CL_DEVICE_LOCAL_MEM_SIZE) overwrite(value, local_mem);
   if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE) overwrite(value, max_group);
+  if (name == CL_DEVICE_OPENCL_C_VERSION && value != nullptr && fault_is("old"))
+    static_cast<char*>(value)[std::strlen("OpenCL C 1.")] = '1';
   if (name == CL_DEVICE_ADDRESS_BITS) overwrite<cl_uint>(value, 32);
   if (name == CL_DEVICE_EXTENSIONS && value != nullptr) std::memset(value, 0, size);  // No doubles.
   return status;

@@ -1,11 +1,13 @@
 #include "runtime/device/doctor.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
 
 #include "base/text.hpp"
 #include "host/machine.hpp"
@@ -16,15 +18,38 @@ namespace {
 
 constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
 
-bool nvidia_is_registered() {
+/// Each ICD file, and the library that it names.
+std::map<std::string, std::string> registered_drivers() {
+  std::map<std::string, std::string> drivers;
   std::error_code no_folder;
   for (const auto& entry : std::filesystem::directory_iterator(vendors_folder(), no_folder)) {
     std::string library;
     std::getline(std::ifstream(entry.path()), library);
-    if (entry.path().extension() == ".icd" && library.find("nvidia") != std::string::npos)
-      return true;
+    if (entry.path().extension() == ".icd") drivers[entry.path()] = trim(library);
   }
-  return false;
+  return drivers;
+}
+
+bool nvidia_is_registered() {
+  return std::ranges::any_of(registered_drivers(), [](const auto& driver) {
+    return driver.second.find("nvidia") != std::string::npos;
+  });
+}
+
+/// The loader passes over these without a word. Old files are common, so they are only noted.
+std::vector<Diagnosis> drivers_that_do_not_load() {
+  std::vector<Diagnosis> found;
+  for (const auto& [file, library] : registered_drivers()) {
+    if (dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) continue;
+    const std::string reason = dlerror();
+    const bool needs_tbb = reason.find("tbb") != std::string::npos;
+    found.push_back({fmt::format("The driver that {} names does not load: {}", file, reason),
+                     needs_tbb ? "It needs a newer TBB than puzzler has loaded: put the folder of "
+                                 "its own libtbb.so.12 first in LD_LIBRARY_PATH."
+                               : "Install the driver again, or remove that file.",
+                     false});
+  }
+  return found;
 }
 
 Diagnosis diagnose_nvidia() {
@@ -50,7 +75,23 @@ std::string vendors_folder() {
   return chosen.empty() ? "/etc/OpenCL/vendors" : chosen;
 }
 
+std::string likely_obstacles() {
+  std::string text = advice_on_address_space();
+  std::filesystem::path cache = std::filesystem::absolute(variable("POCL_CACHE_DIR") + "/.");
+  std::error_code unknown;
+  while (!std::filesystem::exists(cache, unknown) && cache.has_relative_path())
+    cache = cache.parent_path();
+  if (!variable("POCL_CACHE_DIR").empty() &&
+      (!std::filesystem::is_directory(cache, unknown) || access(cache.c_str(), W_OK) != 0)) {
+    text += fmt::format(" PoCL offers none if it cannot write to POCL_CACHE_DIR, which is {}.",
+                        quote(variable("POCL_CACHE_DIR")));
+  }
+  return text;
+}
+
 void run_self_test(const Hardware& hardware) {
+  if (hardware.is_too_old())
+    fail(ErrorKind::device, "it is too old: it has {}, and puzzler needs 1.2", hardware.language);
   Device device = open_device(hardware, find_kernel_source("doctor.cl"));
   const std::uint64_t group = std::min<std::uint64_t>(64, device.max_group_size("self_test"));
   List<std::uint32_t> values(4 * group);
@@ -70,16 +111,13 @@ void run_self_test(const Hardware& hardware) {
 }
 
 std::vector<Diagnosis> diagnose(const std::vector<Hardware>& devices) {
-  if (std::any_of(devices.begin(), devices.end(),
-                  [](const Hardware& h) { return h.info.is_gpu; })) {
-    return {};
-  }
-  std::vector<Diagnosis> found;
+  std::vector<Diagnosis> found = drivers_that_do_not_load();
+  if (std::ranges::any_of(devices, [](const Hardware& h) { return h.info.is_gpu; })) return found;
   if (devices.empty()) {
     found.push_back(
         {fmt::format("No OpenCL platform offers a device; drivers are looked for in {}. "
-                     "The .ref, .tbb and .opt engines still work.",
-                     shell_word(vendors_folder())),
+                     "The .ref, .tbb and .opt engines still work.{}",
+                     shell_word(vendors_folder()), likely_obstacles()),
          "Install your GPU's driver, or for the CPU: sudo apt install pocl-opencl-icd. "
          "If PoCL is installed, check POCL_DEVICES, and that its cache folder "
          "(POCL_CACHE_DIR, or ~/.cache) is writable.",
@@ -91,7 +129,9 @@ std::vector<Diagnosis> diagnose(const std::vector<Hardware>& devices) {
     found.push_back(
         {"There is only a CPU device. Kernels run, but their times say little about a GPU.",
          "None is needed on a machine without a GPU. Otherwise install its OpenCL "
-         "driver: NVIDIA's own, intel-opencl-icd, or rocm-opencl-icd for AMD.",
+         "driver: NVIDIA's own, the package intel-opencl-icd, or for AMD the OpenCL runtime of "
+         "ROCm, "
+         "from AMD's own repository.",
          false});
   }
   return found;

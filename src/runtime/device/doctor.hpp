@@ -11,6 +11,10 @@ namespace puzzler::ocl {
 /// Where the loader looks for drivers.
 std::string vendors_folder();
 
+/// What about this process may keep a driver from offering a device, as sentences that each have a
+/// space before them.
+std::string likely_obstacles();
+
 /// Builds and runs a small kernel, and throws unless its answer is right.
 void run_self_test(const Hardware& hardware);
 

@@ -83,7 +83,11 @@ Hardware describe(cl_device_id id) {
 
 std::vector<cl_platform_id> find_platforms() {
   cl_uint count = 0;
+  // CUDA's loader cuts this list up where it lies, which would hide drivers from a child process.
+  char* const drivers = std::getenv("OCL_ICD_FILENAMES");
+  const std::string whole = drivers != nullptr ? drivers : "";
   const cl_int status = clGetPlatformIDs(0, nullptr, &count);
+  if (drivers != nullptr && whole != drivers) std::ranges::copy(whole, drivers);
   if (status == CL_PLATFORM_NOT_FOUND_KHR) return {};
   check(status, "clGetPlatformIDs");
   std::vector<cl_platform_id> platforms(count);
@@ -107,6 +111,10 @@ std::vector<cl_device_id> find_devices(cl_platform_id platform) {
 }
 
 }  // namespace
+
+bool Hardware::is_too_old() const {
+  return language.starts_with("OpenCL C 1.0") || language.starts_with("OpenCL C 1.1");
+}
 
 std::string Hardware::index() const { return fmt::format("{}:{}", platform_index, device_index); }
 std::string Hardware::label() const { return fmt::format("{} ({})", info.name, index()); }

@@ -34,6 +34,8 @@ struct Hardware {
   std::uint32_t address_bits;
   check::Device limits;
 
+  /// Whether it has only OpenCL C 1.0 or 1.1, and so can run no engine.
+  [[nodiscard]] bool is_too_old() const;
   /// "1:0", as PUZZLER_DEVICE spells it.
   [[nodiscard]] std::string index() const;
   /// "NVIDIA H100 (1:0)"

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "host/settings.hpp"
+#include "runtime/device/doctor.hpp"
 
 namespace puzzler::ocl {
 namespace {
@@ -35,11 +36,12 @@ std::vector<Hardware> pick_listed(const DeviceChoice& choice, const std::vector<
 
 std::string list_devices(const std::vector<Hardware>& devices) {
   if (devices.empty())
-    return " No OpenCL driver offers a device; `puzzler doctor` says what to do.";
+    return " No OpenCL driver offers a device; `puzzler doctor` says what to do." +
+           likely_obstacles();
   std::string list = " The devices are:";
   for (const Hardware& hardware : devices) {
-    list += fmt::format("\n  PUZZLER_DEVICE={}  {}  {}", hardware.index(), hardware.type(),
-                        hardware.info.name);
+    list += fmt::format("\n  PUZZLER_DEVICE={}  {}  {}{}", hardware.index(), hardware.type(),
+                        hardware.info.name, hardware.is_too_old() ? "  (too old)" : "");
   }
   return list;
 }
@@ -77,18 +79,20 @@ std::vector<Hardware> select_hardware() {
   if (settings().debug == DebugMode::deep && !all.empty()) return all;
   if (choice.kind == DeviceChoice::listed) return pick_listed(choice, all);
 
+  const std::vector<Hardware> listed = all;
+  std::erase_if(all, std::mem_fn(&Hardware::is_too_old));
   const bool wants_cpu = choice.kind == DeviceChoice::cpu;
   std::vector<Hardware> chosen;
   std::copy_if(all.begin(), all.end(), std::back_inserter(chosen), [&](const Hardware& hardware) {
     return wants_cpu ? hardware.is_cpu : hardware.info.is_gpu;
   });
   if (chosen.empty() && choice.kind == DeviceChoice::automatic) {
-    if (all.empty()) missing("device", all);
+    if (all.empty()) missing(listed.empty() ? "device" : "device that has OpenCL C 1.2", listed);
     chosen = all;
   }
   if (chosen.empty()) {
     missing(fmt::format("{}, which PUZZLER_DEVICE (--device) asks for", wants_cpu ? "CPU" : "GPU"),
-            all);
+            listed);
   }
   if (choice.kind != DeviceChoice::gpus) chosen.resize(1);
   return chosen;

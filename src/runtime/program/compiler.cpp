@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "check/instrumented.hpp"
 #include "driver/binaries.hpp"
+#include "host/machine.hpp"
 #include "host/settings.hpp"
 #include "layer/layer.hpp"
 #include "puzzler/log.hpp"
@@ -15,8 +16,11 @@ namespace {
 
 std::string options_for(const Hardware& hardware, const KernelSource& source) {
   // The optimiser would fold away reads of uninitialised variables before Oclgrind saw them.
-  return fmt::format("-cl-kernel-arg-info -D PUZZLER_NVIDIA_SM={} {} {}", hardware.info.nvidia_sm,
-                     hardware.is_oclgrind ? "-cl-opt-disable" : "", source.options);
+  return fmt::format(
+      "-cl-kernel-arg-info -D PUZZLER_NVIDIA_SM={} -D PUZZLER_IS_CPU={:d} -D "
+      "PUZZLER_IS_OCLGRIND={:d} {} {}",
+      hardware.info.nvidia_sm, hardware.is_cpu && !hardware.is_oclgrind, hardware.is_oclgrind,
+      hardware.is_oclgrind ? "-cl-opt-disable" : "", source.options);
 }
 
 std::string_view advice_on(std::string_view log) {
@@ -42,13 +46,23 @@ bool any_splittable(const Signatures& signatures) {
   });
 }
 
+/// PoCL's compiler throws when it runs out of memory, and leaves the program locked for good.
+cl_int build(ProgramHandle& program, const Hardware& hardware, const std::string& options) {
+  try {
+    return clBuildProgram(program.get(), 1, &hardware.id, options.c_str(), nullptr, nullptr);
+  } catch (const std::bad_alloc&) {
+    [[maybe_unused]] cl_program abandoned = program.release();
+    fail(ErrorKind::memory, "the compiler of {} ran out of host memory.{}", hardware.label(),
+         advice_on_address_space());
+  }
+}
+
 Compiled build_source(cl_context context, const Hardware& hardware, const KernelSource& source) {
   const SourceTree tree(source);
   const std::string options = options_for(hardware, source);
   Compiled compiled{create_program(context, tree.text()), {}};
   const std::string all_options = tree.include_options() + " " + options;
-  const cl_int status = clBuildProgram(compiled.program.get(), 1, &hardware.id, all_options.c_str(),
-                                       nullptr, nullptr);
+  const cl_int status = build(compiled.program, hardware, all_options);
   if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) {
     fail_call(status, "clBuildProgram",
               fmt::format("{} with the options {}", source.path, quote(source.options)));
