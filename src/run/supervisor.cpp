@@ -120,8 +120,10 @@ int wait_for_child(pid_t child, const BlockedSignals& signals, double deadline) 
 int wait_while_posting(pid_t child, const BlockedSignals& signals, const Allowance& allowance) {
   std::uint64_t seen = 0;
   for (double start = now_seconds();;) {
-    const int cause = wait_for_child(child, signals, now_seconds() + 0.05);
+    const double before = now_seconds();
+    const int cause = wait_for_child(child, signals, before + 0.05);
     if (cause != out_of_time) return cause;
+    if (now_seconds() > before + 1) start = now_seconds();  // It was suspended, as by Ctrl-Z.
     const bool is_late = now_seconds() - start >= allowance.seconds;
     const std::uint64_t renewals = allowance.renewals;
     if (std::exchange(seen, renewals) != renewals) {

@@ -64,6 +64,12 @@ TEST_F(Tune, NeitherLuckNorOneSizePicksTheWinner) {
   EXPECT_THAT(plain(row(report, "MOOD", "even")["error"]["message"]), HasSubstr("at n = 1: wrong"));
 }
 
+TEST_F(Tune, AVariantInheritsNoAnswerAndNoExcuse) {
+  const Json report = report_of(tune("forgetful --vary WRITES=1,0"));
+  EXPECT_THAT(plain(row(report, "WRITES", 0)["error"]["message"]), HasSubstr("answer at n = 6"));
+  EXPECT_EQ(report_of(tune("needy --vary GROUP=1,2"))["best"]["GROUP"], 1);
+}
+
 TEST_F(Tune, DeclaredParametersAreVariedAndLaterRunsUseTheWinner) {
   EXPECT_TRUE(fails(run("seven"), {"wrong answer"}));
   EXPECT_TRUE(succeeds(run("seven --define A=5 --define B=2"), {"correct"}));

@@ -46,6 +46,24 @@ Output wide(const Input& input) {
   return plain::solve(input);
 }
 
+/// Unless it WRITES, it returns whatever its memory held.
+List<std::uint64_t> take_memory(Device& /*device*/) { return List<std::uint64_t>(1 << 14); }
+Output forgetful(const Input& input, Device& /*device*/, List<std::uint64_t>& kept) {
+  if (parameter("WRITES", 1) != 0) std::ranges::copy(plain::solve(input).totals, kept.begin());
+  return {{kept.begin(), kept.begin() + input.n}};
+}
+
+/// It has no usual GROUP, and the quicker one is wrong at odd sizes.
+Output needy(const Input& input) {
+  const bool is_hasty = parameter("GROUP") == 2;
+  nap(is_hasty ? 0 : 5);
+  Output output = plain::solve(input);
+  if (is_hasty) output.totals.back() += input.n % 2;
+  return output;
+}
+
+const Engine forgetful_engine("random_projection.forgetful", "", "", take_memory, forgetful);
+const Engine needy_engine("random_projection.needy", "", needy);
 const Engine moody_engine("random_projection.moody", "", moody);
 const Engine seven_engine("random_projection.seven", "", "", read_a, seven);
 const Tunable seven_tunable("random_projection.seven", {{"A", 1, {1, 2, 3}}, {"B", 1, {1, 4}}});

@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "host/host_memory.hpp"
 #include "measure/measure.hpp"
 #include "runtime/device/runtime.hpp"
 
@@ -90,6 +91,8 @@ class Session {
     post_(nlohmann::json{{"in_hand", values}, {"retrial", begun_++ > 0 && !is_final}}.dump());
     allow_seconds(search_.build_limit_seconds());
     defines() = values;
+    scrub_host_pool();  // Of the expected answer, or a failed variant's.
+    ocl::scrub_device_pools();
     Solver solver(engine_, input_, Startup::ignored);
     work(solver);
   }

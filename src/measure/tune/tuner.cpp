@@ -72,7 +72,12 @@ Tuning find_winner(Search& search) {
     if (!tuning.flaw) return tuning;
 
     // A flaw that the engine has anyway is no reason to prefer a slower variant.
-    if (!is_start_sound) is_start_sound = !flaw_at_small_sizes(search, search.target.start);
+    if (!is_start_sound) {
+      const std::optional<Error> flaw = flaw_at_small_sizes(search, search.target.start);
+      // An engine that cannot run untuned excuses nothing.
+      is_start_sound =
+          !flaw || flaw->kind() == ErrorKind::usage || flaw->kind() == ErrorKind::build;
+    }
     tuning.is_flaw_new = *is_start_sound;
     if (now_seconds() > search.deadline) ++late_rejections;
     if (!tuning.is_flaw_new || late_rejections > max_late_rejections) return tuning;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/trace.hpp"
+#include "host/host_memory.hpp"
 #include "layer/watch/oclgrind.hpp"
 #include "runtime/device/context.hpp"
 #include "runtime/program/program.hpp"
@@ -43,7 +44,12 @@ void use_settings(const Settings& chosen) {
 void* engine_state(const std::string& engine, const Values& values, const Hardware& hardware,
                    const std::function<std::shared_ptr<void>()>& set_up) {
   auto& [made_with, state] = engine_states()[{engine, hardware.id}];
-  if (std::exchange(made_with, values) != values) state.reset();
+  if (std::exchange(made_with, values) != values && state) {
+    // The new state would get the old one's memory, and perhaps its answer.
+    state.reset();
+    scrub_host_pool();
+    scrub_device_pools();
+  }
   if (!state) state = set_up();
   return state.get();
 }
