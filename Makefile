@@ -14,10 +14,10 @@ LLVM ?= /usr/lib/llvm-16
 ifeq ($(SANITIZE),1)
   ROOT := build/sanitize/
   # The narrowest and the widest SIMD targets are enough to try the bounds of every loop. Leaving
-  # pointers to ASan saves a third of the time to compile.
+  # pointers to ASan saves a third of the time to compile. Under ASan, GCC warns falsely in <regex>.
   VARIANT := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
              -fno-sanitize=null,vptr,alignment,pointer-overflow,object-size \
-             -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4
+             -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4 -Wno-maybe-uninitialized
 endif
 
 INCLUDES := -Iinclude -I.

@@ -65,10 +65,9 @@ class Check {
   std::vector<std::string> reasons_;
   std::vector<std::string> examples_;
 
-  // For saying where a grid is wrong. They come last, since older plugins know only the above.
+  // For saying where a grid is wrong. It comes last, since older plugins know only the above.
   friend class detail::Locator;
   std::function<void(std::string_view field, std::uint64_t index, bool accepted)> on_item_;
-  std::vector<std::string> places_;
 };
 
 }  // namespace puzzler

@@ -103,7 +103,9 @@ class Bands {
       const std::span kept(due.data(), count);
       for (const Reached reached : kept) __builtin_prefetch(lists[reached.element].data());
       for (const Reached reached : kept) {
-        for (const std::uint32_t source : lists[reached.element].subspan(1))
+        // Only a few, since a stale entry is not charged for them.
+        const std::span sources = lists[reached.element].subspan(1);
+        for (const std::uint32_t source : sources.first(std::min<std::size_t>(sources.size(), 8)))
           __builtin_prefetch(&distances_[source]);
       }
       for (const Reached reached : kept) pass_back(reached, shortest, found);

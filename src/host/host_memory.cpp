@@ -158,6 +158,10 @@ void detail::release_host(void* block, std::size_t bytes) noexcept {
   }
 }
 
+bool has_untouched_room(std::uint64_t bytes) {
+  return !settings().checks() && bytes <= pool().room() / 4;
+}
+
 bool reserve_host_memory(std::uint64_t bytes) { return pool().reserve(bytes); }
 void unreserve_host_memory(std::uint64_t bytes) { pool().unreserve(bytes); }
 std::uint64_t free_host_bytes() { return pool().room(); }

@@ -24,4 +24,8 @@ void scrub_host_pool();
 /// huge integer or float, which no sum hides.
 inline constexpr std::uint8_t poison_byte = 0x7b;
 
+/// Whether a List may reserve this much on the chance that it is needed. In debug mode none may,
+/// since new memory is overwritten at once.
+bool has_untouched_room(std::uint64_t bytes);
+
 }  // namespace puzzler

@@ -19,7 +19,6 @@ std::string Check::report() const {
                                 differing_ > examples_.size() ? "; the first are:" : ":"));
     for (const std::string& example : examples_) lines.push_back("  " + example);
   }
-  lines.insert(lines.end(), places_.begin(), places_.end());
   return join(lines, "\n");
 }
 

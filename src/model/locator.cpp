@@ -34,7 +34,8 @@ Check Locator::judge(const std::any& input, const Document& got, bool strict,
   try {
     locate(input, got, rule, check);
   } catch (...) {  // The verdict stands without a picture.
-    check.places_.push_back(fmt::format("Where they lie is not known: {}", current_error().what()));
+    check.examples_.back() +=
+        fmt::format("\nWhere they lie is not known: {}", current_error().what());
   }
   return check;
 }
@@ -57,11 +58,12 @@ void Locator::locate(const std::any& input, const Document& got,
     }
   };
   rule(again);
-  check.examples_ = again.examples_;
+  if (!again.examples_.empty()) check.examples_ = again.examples_;
   for (const auto& [field, grid] : grids) {
     if (std::ranges::count(grid.wrong, true) == 0) continue;
-    check.places_.push_back(fmt::format("{} ({} x {}) is wrong {}", field, grid.width,
-                                        grid.wrong.size() / grid.width, describe_pattern(grid)));
+    check.examples_.back().append(fmt::format("\n{} ({} x {}) is wrong {}", field, grid.width,
+                                              grid.wrong.size() / grid.width,
+                                              describe_pattern(grid)));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
+#include "host/host_memory.hpp"
 #include "host/pages.hpp"
 #include "model/byte_order.hpp"
 #include "model/rows.hpp"
@@ -15,14 +16,16 @@
 namespace puzzler {
 namespace {
 
-/// Growing a list copies it, and room that is never touched costs no memory. If there is no room,
-/// the count may be false: reading on will tell. The pages are fetched for those that are `sure`.
+/// Growing a list copies it, and room that is never touched costs no memory. But a count from a
+/// pipe may be false, so room is made only while there is plenty. The pages are fetched for as many
+/// items as are `sure`.
 template <class T>
 void make_room(List<T>& list, std::uint64_t at_most, std::uint64_t sure = 0) {
+  if (!has_untouched_room(saturating_product(at_most, sizeof(T))) && sure == 0) return;
   try {
     list.reserve(list.size() + at_most);
   } catch (const Error&) {
-    return;
+    return;  // Reading on will tell whether it is needed.
   }
   if (sure > 0) touch_pages(std::as_writable_bytes(std::span(list.data() + list.size(), sure)));
 }

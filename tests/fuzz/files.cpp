@@ -17,6 +17,7 @@ void* detail::allocate_host(std::size_t bytes) {
   return operator new(bytes);
 }
 void detail::release_host(void* block, std::size_t /*bytes*/) noexcept { operator delete(block); }
+bool has_untouched_room(std::uint64_t bytes) { return bytes <= 1 << 20; }
 void require_memory(std::uint64_t count, std::uint64_t bytes_each, std::string_view what) {
   if (saturating_product(count, bytes_each) > 64 << 20)
     fail(ErrorKind::memory, "{} is too large", what);

@@ -78,6 +78,7 @@ TEST_F(Grade, NoSubmissionStopsTheRun) {
 }
 
 TEST_F(Grade, ACourseCheckoutsFaultsGetACauseAndAHint) {
+  configure(R"({"limits": {"startup_seconds": 10}})");  // The flood's second run lasts this long.
   enrol(
       "course-printing-times course-with-tbb-atomic course-assuming-a-gpu course-silent "
       "course-flooding course-naming-its-device course-crashing course-with-a-bad-kernel "

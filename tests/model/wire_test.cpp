@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "host/host_memory.hpp"
 #include "host/machine.hpp"
 #include "model/wire_writer.hpp"
 #include "tests/plugin/toys.hpp"
@@ -197,6 +198,15 @@ TEST(Wire, AHugeCountAllocatesNothing) {
               HasSubstr("'longs' claims 34359738360 bytes, but only 16 remain"));
   EXPECT_THAT(refusal(ErrorKind::input, [&] { decode_from_pipe(bytes); }),
               HasSubstr("inside the field 'longs'"));
+}
+
+TEST(Wire, AFalseCountInAPipeIsNotPoisonedInDebugMode) {
+  const Using scope(with_debug());
+  empty_host_pool();
+  std::string bytes = encode(echo_input({}));
+  bytes.replace(bytes.size() - 20, 4, "\x01\0\0\0"s);
+  EXPECT_THAT(refusal(ErrorKind::input, [&] { decode_from_pipe(bytes); }), HasSubstr("'longs'"));
+  EXPECT_LT(pooled_host_bytes(), 1 << 20);
 }
 
 TEST(Wire, NamesWhatIsWrongWithAHeader) {

@@ -6,6 +6,7 @@
 #include "cli/listings.hpp"
 #include "cli/program.hpp"
 #include "cli/report.hpp"
+#include "host/machine.hpp"
 #include "host/settings.hpp"
 #include "puzzler/log.hpp"
 #include "run/endings.hpp"
@@ -63,7 +64,8 @@ class Run {
         repeat_flags(arguments_.options));
     post();
     Stage stage("generating the input");
-    Document input = generate_input(find_puzzle(engine.puzzle_name()), scale, seed);
+    Document input{};
+    with_threads([&] { input = generate_input(find_puzzle(engine.puzzle_name()), scale, seed); });
     stage.end();
     return input;
   }

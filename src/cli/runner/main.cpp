@@ -59,7 +59,7 @@ std::uint64_t rewind_written(File& file) {
 /// `.opt` opens the GPU only when an input is large enough, and that is not to be timed.
 void warm_gpu(const EngineEntry& opt, const Document& input) {
   if (opt.is_opt() && std::ranges::any_of(ocl::find_hardware(), [](const ocl::Hardware& hardware) {
-        return hardware.info.is_gpu;
+        return hardware.info.is_gpu && !hardware.is_too_old();
       }))
     Solver(find_engine(input.puzzle->name + ".opencl"), input).solve();
 }
