@@ -78,6 +78,7 @@ measure() {
         --fresh --no-save --json | build/bench/tuning /dev/stdin
       ;;
     placement-on-two) PUZZLER_THREADS=2 build/bench/placement ;;
+    marks | cpu-marks) bench/marks.sh | tail -n +3 ;;
     scores) bench --score decompose integral ising rank ;;
     *) "build/bench/${1#cpu-}" ;;
   esac
@@ -85,9 +86,9 @@ measure() {
 
 parts=("$@")
 if ((${#parts[@]} == 0)); then
-  parts=(cpu-speedups cpu-peers cpu-processes cpu-layer cpu-sanitizer)
+  parts=(cpu-speedups cpu-peers cpu-processes cpu-marks cpu-layer cpu-sanitizer)
   if bin/run_puzzle julia.opencl 10 0 --device gpu &>/dev/null; then
-    parts=(survey plot processes peers direct mining placement placement-on-two unusual runtime layer advice sanitizer tuning scale scores)
+    parts=(survey plot processes peers direct mining placement placement-on-two unusual runtime layer advice sanitizer tuning marks scale scores)
   fi
 fi
 
