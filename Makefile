@@ -7,6 +7,8 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules
 # ---- Options ------------------------------------------------------------------------------------
 
 CXXFLAGS ?= -O3 -g1
+# For the code whose own speed does not matter, which Clang compiles in half of GCC's time.
+QUICK_CXX ?= clang++ -fpch-instantiate-templates -Xclang -fno-pch-timestamp
 PREFIX ?= /usr/local
 OCLGRIND_ICD ?= /usr/lib/oclgrind/liboclgrind-rt-icd.so
 LLVM ?= /usr/lib/llvm-16
@@ -14,7 +16,7 @@ LLVM ?= /usr/lib/llvm-16
 ifeq ($(SANITIZE),1)
   ROOT := build/sanitize/
   # The narrowest and the widest SIMD targets are enough to try the bounds of every loop. Leaving
-  # pointers to ASan saves a third of the time to compile. Under ASan, GCC warns falsely in <regex>.
+  # pointers to ASan saves a third of the time to compile.
   VARIANT := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
              -fno-sanitize=null,vptr,alignment,pointer-overflow,object-size \
              -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4 -Wno-maybe-uninitialized
@@ -22,9 +24,13 @@ endif
 
 INCLUDES := -Iinclude -I.
 # The puzzles are defined without fused multiply-adds. An engine that wants one asks for it.
-FLAGS = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-contract=off \
-        -fno-semantic-interposition -Wno-subobject-linkage -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' \
-        $(CPPFLAGS) $(CXXFLAGS) $(VARIANT)
+LANGUAGE = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-contract=off \
+           -fno-semantic-interposition -Wno-unknown-warning-option -Wno-subobject-linkage \
+           -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' $(CPPFLAGS)
+COMPILER = $(CXX) $(INCLUDES) $(LANGUAGE) $(CXXFLAGS) $(VARIANT)
+QUICK_COMPILER = $(QUICK_CXX) $(INCLUDES) $(LANGUAGE) -O0 -g1
+# A compiler wanders over much memory, and is quicker when malloc asks for huge pages.
+HUGE_PAGES := GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 LINK = $(CXX) $(VARIANT) $(LDFLAGS) -L$(LIB) -o $@ $(filter %.o %.a,$^)
 SYSTEM_LIBS := -Wl,--as-needed -lfmt -ltbb -lhwy -lxxhash -lOpenCL -lpng -lcsv -lsodium -larchive -lseccomp -ldl -pthread
 PEER_LIBS := -ledlib -lflint -lwfa2cpp -lwfa2 -lopencv_imgproc -lopencv_core
@@ -40,22 +46,30 @@ BIN := $(ROOT)bin
 LIB := $(ROOT)lib
 BUILD := $(ROOT)build
 objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
+kernels = $(patsubst %/,$(BUILD)/%.kernels.o,$(sort $(dir $(wildcard $(1:%=%/*.cl)))))
 
 # The C++ files of a folder are compiled together, as one unit, since most of the compiler's time goes
 # on the templates that they share. These need flags of their own, or are slow enough alone.
-APART := src/cli/arguments.cpp src/grade/timing/arrays.cpp src/layer/entry/hooks.cpp
+APART := src/cli/arguments.cpp src/grade/timing/arrays.cpp src/instrument/front_end.cpp src/layer/entry/hooks.cpp
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $(1:%=%/*.cpp)))))
 units = $(patsubst %,$(BUILD)/%.unit.o,$(call folders,$(1)))
-# The sanitizers are for the product, so both builds share the tests' own code.
-test_units = $(patsubst %,build/%.unit.o,$(call folders,$(1)))
-sources_in = $(call units,$(1:%=src/%)) \
-             $(call objects,$(1:%=src/%/*.cl) $(filter $(APART),$(wildcard $(1:%=src/%/*.cpp))))
+sources_in = $(call units,$(1:%=src/%)) $(call kernels,$(1:%=src/%)) \
+             $(call objects,$(filter $(APART),$(wildcard $(1:%=src/%/*.cpp))))
+
+# What QUICK_CXX compiles. The sanitized build shares these with the ordinary one.
+quick_objects = $(patsubst %,build/quick/%.o,$(wildcard $(1)))
+quick_units = $(patsubst %,build/quick/%.unit.o,$(call folders,$(1)))
+
+# Files that have the same name in every puzzle make units too: a-g/opt is puzzles/[a-g]*/opt.cpp.
+across = $(patsubst %,$(BUILD)/puzzles/%.across.o,$(1))
+DEFINITIONS := $(call across,a-g/puzzle h-k/puzzle l-z/puzzle)
+ENGINES := $(call across,a-k/opencl l-z/opencl a-z/opt) $(call kernels,kernels) \
+           $(call objects,$(filter-out %/puzzle.cpp %/opencl.cpp %/opt.cpp,$(wildcard puzzles/*/*.cpp)))
 
 PROGRAMS := $(patsubst src/cli/main/%.cpp,$(BIN)/%,$(wildcard src/cli/main/*.cpp))
 LIBRARIES := $(LIB)/libpuzzler_layer.so $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so $(LIB)/libpuzzler_engines.so
 RUNNER := $(LIB)/puzzler/runner
 INSTRUMENTER := $(LIB)/puzzler/instrument
-DEFINITIONS := $(call objects,puzzles/*/puzzle.cpp)
 EXAMPLE_PLUGINS := $(addprefix $(LIB)/examples/,engines.so mistakes/engines.so native/engines.so tiled/engines.so collatz/collatz.so)
 EXAMPLE_FILES := $(patsubst %,$(LIB)/%,$(wildcard examples/*.cl examples/*/*.cl examples/collatz/*.hpp))
 EXAMPLES := $(EXAMPLE_PLUGINS) $(EXAMPLE_FILES) $(LIB)/examples/slow/slow
@@ -116,6 +130,7 @@ help: ## Show this text
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-15s %s\n", $$1, $$2 }'
 	@echo
 	@echo '  CXX=clang++     Use another compiler; CXXFLAGS replaces -O3 -g1'
+	@echo '  QUICK_CXX=g++   Use another for the commands and the tests, which are not optimised'
 	@echo '  PREFIX=DIR      Where to install (/usr/local); DESTDIR is put before it'
 	@echo '  SANITIZE=1      Build with ASan and UBSan, under build/sanitize/'
 	@echo '  WERROR=1        Make warnings errors'
@@ -123,90 +138,78 @@ help: ## Show this text
 # ---- Compiling ----------------------------------------------------------------------------------
 
 # Puzzles and examples see only the public headers, as a plugin would.
-$(addprefix $(BUILD)/,src/% kernels/% bench/%) build/tests%: private INCLUDES += -Isrc
-build/tests%: private VARIANT :=
+$(addprefix $(BUILD)/,src/% bench/%) build/quick/% build/tests/%: private INCLUDES += -Isrc
+build/quick/src/instrument%: private INCLUDES += -isystem $(LLVM)/include \
+    -DPUZZLER_CLANG_HEADERS='"$(LLVM)/lib/clang/16/include"'
+build/quick/%: private COMPILER = $(QUICK_COMPILER)
+build/tests/%: private VARIANT :=
 
-# These are slow to compile, and their own speed does not matter.
-UNHURRIED := $(call units,src/cli src/cli/commands src/measure/* src/grade src/grade/*)
-UNHURRIED_APART := $(call objects,src/cli/arguments.cpp src/cli/main/*.cpp src/cli/runner/*.cpp)
-TEST_UNITS := $(call test_units,tests tests/support $(sort $(patsubst %/,%,$(dir $(wildcard tests/*/*_test.cpp)))))
-TEST_CODE := $(TEST_UNITS) $(call test_units,tests/plugin tests/small_gpu)
-$(UNHURRIED) $(UNHURRIED_APART) $(BUILD)/src/cli/%.gch $(TEST_CODE) build/tests/%.gch: private FLAGS += -O0 -g1
-
-# Both builds share the instrumenter's code, since LLVM's headers must agree with its library.
-INSTRUMENTER_CODE := build/src/instrument.unit.o
-$(INSTRUMENTER_CODE) build/src/instrument/%.gch: private VARIANT := -O0 -g1 -isystem $(LLVM)/include \
-    -Isrc -DPUZZLER_CLANG_HEADERS='"$(LLVM)/lib/clang/16/include"'
-
-# Compiles the files $(1) as one, after the precompiled header that is the first prerequisite. A
-# precompiled header serves only its own level of optimisation.
+# Compiles the files $(1) as one, after the precompiled header that is the first prerequisite.
 define compile
 @mkdir -p $(@D)
-$(CXX) $(INCLUDES) $(FLAGS) -fmacro-prefix-map=./= \
+$(HUGE_PAGES) $(COMPILER) -fmacro-prefix-map=./= \
     $(addprefix -include ,$(basename $<) $(filter-out $(lastword $(1)),$(1))) \
     -MMD -MP -c $(lastword $(1)) -o $@
 endef
 unit_sources = $(filter-out $(APART),$(sort $(wildcard $*/*.cpp)))
+across_sources = $(sort $(wildcard puzzles/[$(*D)]*/$(*F).cpp))
+HEADER := $(BUILD)/src/precompiled.hpp.gch
+quick_header = build/quick/$(if $(filter tests%,$*),tests,$(if $(filter src/instrument%,$*),src/instrument,src))/precompiled.hpp.gch
 
 .SECONDEXPANSION:
-$(BUILD)/%.cpp.o: $(BUILD)/src/precompiled.hpp.gch %.cpp
+$(BUILD)/%.cpp.o: $(HEADER) %.cpp
 	$(call compile,$*.cpp)
 
-$(UNHURRIED_APART): $(BUILD)/%.o: $(BUILD)/src/cli/precompiled.hpp.gch %
-	$(call compile,$*)
-
-$(BUILD)/%.unit.o: $(BUILD)/src/precompiled.hpp.gch $$(unit_sources)
+$(BUILD)/%.unit.o: $(HEADER) $$(unit_sources)
 	$(call compile,$(unit_sources))
 
-$(UNHURRIED): $(BUILD)/%.unit.o: $(BUILD)/src/cli/precompiled.hpp.gch $$(unit_sources)
+$(DEFINITIONS) $(filter %.across.o,$(ENGINES)): $(BUILD)/puzzles/%.across.o: $(HEADER) $$(across_sources)
+	$(call compile,$(across_sources))
+
+build/quick/%.cpp.o: $$(quick_header) %.cpp
+	$(call compile,$*.cpp)
+
+build/quick/%.unit.o: $$(quick_header) $$(unit_sources)
 	$(call compile,$(unit_sources))
 
-$(TEST_CODE): build/%.unit.o: build/tests/precompiled.hpp.gch $$(unit_sources)
-	$(call compile,$(unit_sources))
+define precompile
+install -D -m 644 $< $(basename $@)
+$(COMPILER) -x c++-header $< -o $@
+endef
 
-$(INSTRUMENTER_CODE): build/%.unit.o: build/src/instrument/precompiled.hpp.gch $$(unit_sources)
-	$(call compile,$(unit_sources))
+$(HEADER): src/precompiled.hpp $(BUILD)/flags
+	$(precompile)
 
-build/src/instrument/prelude.o: src/check/shadow_layout.h $(addprefix src/instrument/,checks.cl races.cl counts.cl)
+$(patsubst %,build/quick/%/precompiled.hpp.gch,src src/instrument tests): build/quick/%.gch: % src/precompiled.hpp build/quick/flags
+	$(precompile)
+
+build/quick/prelude.o: src/check/shadow_layout.h $(addprefix src/instrument/,checks.cl races.cl counts.cl)
 	@mkdir -p $(@D)
 	{ printf 'extern const char prelude_text[] = R"text('; cat $^; echo ')text";'; } | $(CXX) -fPIC -x c++ -c - -o $@
-
-build/src/instrument/%.hpp.gch: src/instrument/%.hpp build/flags
-	$(precompile)
 
 # The top of the file says why.
 $(BUILD)/src/layer/entry/hooks.cpp.o: src/layer/entry/hooks.cpp $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(CXX) $(INCLUDES) $(FLAGS) -O2 -fno-sanitize=all -fno-builtin -MMD -MP -c $< -o $@
+	$(COMPILER) -O2 -fno-sanitize=all -fno-builtin -MMD -MP -c $< -o $@
 
 # The made-up class must be quick enough to finish its ladders.
 build/tests/class/%.cpp.o: tests/class/%.cpp build/flags
 	@mkdir -p $(@D)
-	$(CXX) $(INCLUDES) $(FLAGS) -O2 -g0 -MMD -MP -c $< -o $@
+	$(COMPILER) -O2 -g0 -MMD -MP -c $< -o $@
 
-define precompile
-install -D -m 644 $< $(basename $@)
-$(CXX) $(INCLUDES) $(FLAGS) -x c++-header $< -o $@
-endef
-
-$(BUILD)/src/%.hpp.gch: src/%.hpp src/precompiled.hpp $(BUILD)/flags
-	$(precompile)
-
-build/tests/%.hpp.gch: tests/%.hpp src/precompiled.hpp build/flags
-	$(precompile)
-
-$(BUILD)/%.cl.o: %.cl scripts/embed.sh src/runtime/program/kernel_source.hpp $(BUILD)/flags
+# A folder's kernel files are built into the program.
+$(BUILD)/%.kernels.o: $$(wildcard $$*/*.cl $$*/*shared.h) scripts/embed.sh src/runtime/program/embedded.hpp $(BUILD)/flags
 	@mkdir -p $(@D)
-	scripts/embed.sh $< | $(CXX) $(INCLUDES) $(FLAGS) -x c++ -c - -o $@
+	scripts/embed.sh $(filter %.cl %.h,$^) | $(COMPILER) -Isrc -x c++ -c - -o $@
 
 # Touched only when the compiler or its flags change, which rebuilds everything.
 build/flags: private VARIANT :=
-$(sort build/flags $(BUILD)/flags): FORCE
+$(sort build/flags $(BUILD)/flags) build/quick/flags: FORCE
 	@mkdir -p $(@D)
-	@echo $(CXX) $(FLAGS) | cmp -s - $@ || echo $(CXX) $(FLAGS) > $@
+	@echo $(COMPILER) | cmp -s - $@ || echo $(COMPILER) > $@
 
-DEPTHS := $(foreach top,$(sort build $(BUILD)),$(addprefix $(top)/,* */* */*/* */*/*/*))
--include $(wildcard $(DEPTHS:%=%.cpp.d) $(DEPTHS:%=%.unit.d))
+DEPTHS := $(foreach top,$(sort build build/quick $(BUILD)),$(addprefix $(top)/,* */* */*/* */*/*/*))
+-include $(sort $(wildcard $(DEPTHS:%=%.cpp.d) $(DEPTHS:%=%.unit.d) $(DEPTHS:%=%.across.d)))
 
 # ---- Linking ------------------------------------------------------------------------------------
 
@@ -217,34 +220,36 @@ $(LIB)/libpuzzler_layer.so: $(call sources_in,base check driver layer layer/*) s
 	@mkdir -p $(@D)
 	$(LINK) $(SHARED) -Wl,-soname,$(@F),--version-script=$(lastword $^) -lfmt -lxxhash -ldw
 
-$(LIB)/libpuzzler.so: $(call sources_in,host model runtime/* run measure measure/*) $(LIB)/libpuzzler_layer.so
+$(LIB)/libpuzzler.so: $(call sources_in,host model runtime/* run measure) $(call quick_units,src/measure/*) \
+                      $(call kernels,src/measure/*) $(LIB)/libpuzzler_layer.so
 	$(LINK) $(SHARED) -lpuzzler_layer $(call always,-lOpenCL) $(SYSTEM_LIBS)
 
 $(LIB)/libpuzzler_puzzles.so: $(DEFINITIONS) $(LIB)/libpuzzler.so
 	$(LINK) $(SHARED) -lpuzzler -lpuzzler_layer $(SYSTEM_LIBS)
 
 # Apart from the definitions, so that the grader can withhold it from submissions.
-$(LIB)/libpuzzler_engines.so: $(filter-out $(DEFINITIONS),$(call objects,puzzles/*/*.cpp kernels/*.cl)) \
-                              $(LIB)/libpuzzler_puzzles.so
+$(LIB)/libpuzzler_engines.so: $(ENGINES) $(LIB)/libpuzzler_puzzles.so
 	$(LINK) $(SHARED) $(PLUGIN_LIBS) $(SYSTEM_LIBS)
 
 # An archive, so that each program takes only what it uses.
-$(BUILD)/commands.a: $(call sources_in,cli cli/commands grade grade/* show)
+$(BUILD)/commands.a: $(call quick_units,$(addprefix src/,cli cli/commands grade grade/*)) $(call sources_in,show) \
+                     $(call quick_objects,src/cli/arguments.cpp) $(call objects,src/grade/timing/arrays.cpp)
 	rm -f $@ && $(AR) rcs --thin $@ $^
 
-$(PROGRAMS): $(BIN)/%: $(BUILD)/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRARIES)
+$(PROGRAMS): $(BIN)/%: build/quick/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../lib'
 
 # These run no engine, and loading Highway would double the time that they take to start.
 $(BIN)/create_puzzle_input $(BIN)/compare_puzzle_output: private OUR_LIBS := $(PLUGIN_LIBS)
 
-$(RUNNER): $(call objects,src/cli/runner/*.cpp) $(BUILD)/commands.a $(LIBRARIES)
+$(RUNNER): $(call quick_objects,src/cli/runner/*.cpp) $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(PLUGIN_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/..'
 
-$(INSTRUMENTER): $(INSTRUMENTER_CODE) build/src/instrument/prelude.o \
-                 $(addprefix $(BUILD)/src/,base/errors.cpp.o base/file.cpp.o base/text.cpp.o check/finding.cpp.o)
+$(INSTRUMENTER): $(call quick_units,src/instrument) build/quick/prelude.o \
+                 $(call quick_objects,$(addprefix src/,instrument/front_end.cpp base/errors.cpp base/file.cpp \
+                                                       base/text.cpp check/finding.cpp))
 	@mkdir -p $(@D)
 	$(LINK) -L$(LLVM)/lib -lclang-cpp -lLLVM -lfmt -lxxhash
 
@@ -257,7 +262,7 @@ $(LIB)/examples/mistakes/engines.so: $(call objects,examples/mistakes/*.cpp)
 $(LIB)/examples/native/engines.so: $(call objects,examples/native/*.cpp)
 $(LIB)/examples/tiled/engines.so: $(call objects,examples/tiled/*.cpp)
 $(LIB)/examples/collatz/collatz.so: $(call objects,examples/collatz/*.cpp)
-$(BUILD)/tests/plugin.so: build/tests/plugin.unit.o
+$(BUILD)/tests/plugin.so: build/quick/tests/plugin.unit.o
 $(BUILD)/tests/class/students.so: build/tests/class/students.cpp.o
 $(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so $(BUILD)/tests/class/students.so: $(LIBRARIES)
 	@mkdir -p $(@D)
@@ -267,7 +272,7 @@ $(EXAMPLE_PLUGINS) $(BUILD)/tests/plugin.so $(BUILD)/tests/class/students.so: $(
 $(EXAMPLE_FILES): $(LIB)/%: %
 	install -D -m 644 $< $@
 
-$(BUILD)/tests/small_gpu.so: build/tests/small_gpu.unit.o
+$(BUILD)/tests/small_gpu.so: build/quick/tests/small_gpu.unit.o
 	@mkdir -p $(@D)
 	$(LINK) -shared
 
@@ -277,7 +282,7 @@ $(BUILD)/tests/class/course: build/tests/class/course.cpp.o
 
 build/tests/programs/%: tests/programs/%.cpp tests/programs/common.hpp build/flags
 	@mkdir -p $(@D)
-	$(CXX) -I. $(FLAGS) -O0 -g $< -o $@ -lOpenCL
+	$(COMPILER) -O0 -g $< -o $@ -lOpenCL
 
 build/tests/programs/table: examples/plain/table.c
 build/bench/launches: bench/launches.c
@@ -286,13 +291,14 @@ build/tests/programs/table build/bench/launches $(LIB)/examples/slow/slow:
 	@mkdir -p $(@D)
 	$(CC) -Wall -Wextra -g $^ -o $@ -lOpenCL
 
-$(BUILD)/tests/all: $(TEST_UNITS) $(BUILD)/commands.a $(LIBRARIES)
+$(BUILD)/tests/all: $(call quick_units,tests tests/support $(sort $(patsubst %/,%,$(dir $(wildcard tests/*/*_test.cpp))))) \
+                    $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) -lrapidcheck -lgmock -lgtest $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib'
 
 $(BENCHMARKS): %: %.cpp.o
 $(SURVEY): $(call objects,bench/survey/*.cpp)
-$(BENCHMARKS) $(SURVEY): $(call objects,bench/*.cl) $(LIBRARIES)
+$(BENCHMARKS) $(SURVEY): $(call kernels,bench) $(LIBRARIES)
 	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../../lib:$$ORIGIN/../../../lib'
 
 # Only this program links the peers, so only it installs them.

@@ -52,13 +52,28 @@ inline std::string count_cell(std::uint64_t count) {
                       : fmt::format("{},{:03}", count_cell(count / 1000), count % 1000);
 }
 
+inline Settings settings_from_variables() {
+  Settings chosen{.device = variable("PUZZLER_DEVICE"),
+                  .cache_folder = variable("PUZZLER_CACHE_DIR")};
+  if (const std::string threads = variable("PUZZLER_THREADS"); !threads.empty())
+    chosen.threads = static_cast<int>(parse_integer(threads, "PUZZLER_THREADS", 1, 1024));
+  return chosen;
+}
+
+inline Solver solver_for(std::string_view variant, const Document& input,
+                         const Settings& settings = settings_from_variables()) {
+  return {*engine_variant(*input.puzzle, variant), input, settings, Startup::ignored};
+}
+
+/// Whether a warm `.opt` would stay on the host.
+inline bool picks_host(const Document& input) {
+  const EngineEntry& opt = *engine_variant(*input.puzzle, "opt");
+  return place(opt, input, settings_from_variables(), Startup::ignored).hardware.empty();
+}
+
 inline int run(const std::function<void()>& body) {
   try {
-    Settings chosen{.device = variable("PUZZLER_DEVICE"),
-                    .cache_folder = variable("PUZZLER_CACHE_DIR")};
-    if (const std::string threads = variable("PUZZLER_THREADS"); !threads.empty())
-      chosen.threads = static_cast<int>(parse_integer(threads, "PUZZLER_THREADS", 1, 1024));
-    ocl::use_settings(chosen);
+    ocl::prepare_process(settings_from_variables());
     set_log_level(LogLevel::error);
     body();
     return 0;
@@ -70,9 +85,10 @@ inline int run(const std::function<void()>& body) {
 
 inline int run(const std::function<void(const ocl::Hardware&, Device&)>& body) {
   return run([&] {
-    const ocl::Hardware hardware = ocl::select_hardware().front();
+    const Settings settings = settings_from_variables();
+    const ocl::Hardware hardware = ocl::select_hardware(settings).front();
     fmt::print(stderr, "{}, {} {}\n", hardware.label(), hardware.platform, hardware.driver);
-    Device device = ocl::open_device(hardware, ocl::find_kernel_source("bench.cl"));
+    Device device = ocl::open_device(hardware, ocl::find_kernel_source("bench.cl", settings));
     body(hardware, device);
   });
 }
@@ -102,7 +118,7 @@ inline Timed time_solves(const std::function<Document()>& solve, int repeats) {
 /// As `puzzler bench` would, with every answer checked. A slow engine solves only once.
 inline Measurement measure_engine(std::string_view variant, const Document& input,
                                   Verifier& verifier) {
-  Solver solver(*engine_variant(*input.puzzle, variant), input, Startup::ignored);
+  Solver solver = solver_for(variant, input);
   Measurement result = measure(solver, verifier, 0, 1);
   const double first = result.seconds[0];
   if (first <= 0.3 || !solver.placement().hardware.empty())
@@ -111,7 +127,7 @@ inline Measurement measure_engine(std::string_view variant, const Document& inpu
 }
 
 inline Timed time_engine(std::string_view variant, const Document& input, int repeats) {
-  Solver solver(*engine_variant(*input.puzzle, variant), input, Startup::ignored);
+  Solver solver = solver_for(variant, input);
   return time_solves([&] { return solver.solve().output; }, repeats);
 }
 

@@ -12,7 +12,7 @@ namespace {
 void measure_rate(std::string_view variant) {
   for (std::uint32_t n = 1000;; n += n / 4) {
     const Document input = generate_input(find_puzzle("mining"), n, 1);
-    Solver solver(*engine_variant(*input.puzzle, variant), input);
+    Solver solver = solver_for(variant, input);
     const Solution solution = solver.solve();
     require_agreement(input, solution.output, solution.output);
     // The first solves may include some compiling.

@@ -65,8 +65,7 @@ void climb(const PuzzleEntry& puzzle) {
     Verifier verifier(input, Verify::engine, INFINITY, true);
     const double host = median(measure_engine("tbb", input, verifier).seconds);
     const double device = median(measure_engine("opencl", input, verifier).seconds);
-    const bool on_host =
-        place(*engine_variant(puzzle, "opt"), input, Startup::ignored).hardware.empty();
+    const bool on_host = picks_host(input);
     warm.add(n, !on_host, on_host ? host : device, on_host ? device : host);
 
     // No run of .opencl is much quicker than a tiny one.

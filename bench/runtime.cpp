@@ -30,7 +30,7 @@ void time_launches(Device& device) {
   const auto buffer = device.zeroes<std::uint32_t>("buffer", n);
   ocl::Context& context = detail::allocation_of(buffer).context();
   const ocl::Compiled compiled =
-      ocl::compile(context.handle.get(), context.hardware, ocl::find_kernel_source("bench.cl"));
+      ocl::compile(context.handle.get(), context.hardware, ocl::find_kernel_source("bench.cl", {}));
   const ocl::KernelHandle kernel = ocl::create_kernel(compiled.program.get(), "nothing");
 
   const auto raw_launch = [&] {
@@ -115,8 +115,8 @@ void time_transfers(Device& device, std::uint64_t bytes) {
 void time_debug_mode(const ocl::Hardware& hardware) {
   const auto solve = [&](DebugMode mode) {
     ocl::close_devices();
-    ocl::use_settings({.debug = mode});
-    Device device = ocl::open_device(hardware, ocl::find_kernel_source("bench.cl"));
+    ocl::prepare_process({.debug = mode});
+    Device device = ocl::open_device(hardware, ocl::find_kernel_source("bench.cl", {}));
     const std::uint64_t items = std::uint64_t{8192} * device.info().compute_units;
     const auto work = [&] {
       const auto out = device.allocate<std::uint32_t>("out", items);

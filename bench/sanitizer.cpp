@@ -27,19 +27,19 @@ const std::map<std::string, std::pair<std::uint32_t, std::uint32_t>> sizes{
     {"random_walk", {30000, 2000}},
     {"rank", {1000000, 100000}}};
 
-/// Calls `measure` without checks, with bounds, and with all. It runs something, and is given the
-/// function that times it.
+/// Calls `measure` without checks, with bounds, and with all. It runs something under the settings,
+/// and is given the function that times it.
 using Timer = std::function<void(const std::function<void()>&)>;
 
-std::array<double, 3> times_of(const std::function<void(const Timer&)>& measure) {
+std::array<double, 3> times_of(const std::function<void(const Settings&, const Timer&)>& measure) {
   std::array<double, 3> least{INFINITY, INFINITY, INFINITY};
   for (std::size_t mode = 0; mode < least.size(); ++mode) {
     ocl::close_devices();
-    ocl::use_settings({.device = variable("PUZZLER_DEVICE"),
-                       .sanitize = check::parse_checks(std::array{"none", "bounds", "all"}[mode]),
-                       .profile = true,
-                       .cache_folder = variable("PUZZLER_CACHE_DIR")});
-    measure([&](const std::function<void()>& work) {
+    Settings settings = settings_from_variables();
+    settings.sanitize = check::parse_checks(std::array{"none", "bounds", "all"}[mode]);
+    settings.profile = true;
+    ocl::prepare_process(settings);
+    measure(settings, [&](const std::function<void()>& work) {
       for (int run = 0; run < 3; ++run) {
         layer::start_breakdown();
         work();
@@ -64,9 +64,9 @@ std::array<double, 3> time_common(const std::string& kernel, bool is_gpu) {
   List<float> values(std::size_t{1} * n * n);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i % 7);
   List<float> expected;
-  return times_of([&](const Timer& time) {
-    Device device =
-        ocl::open_device(ocl::select_hardware().front(), ocl::find_kernel_source("common.cl"));
+  return times_of([&](const Settings& settings, const Timer& time) {
+    Device device = ocl::open_device(ocl::select_hardware(settings).front(),
+                                     ocl::find_kernel_source("common.cl", settings));
     const auto in = device.upload("in", values);
     const auto out =
         device.allocate<float>("out", kernel == "reduction" ? values.size() / 256 : values.size());
@@ -89,8 +89,8 @@ std::array<double, 3> time_common(const std::string& kernel, bool is_gpu) {
 std::array<double, 3> time_puzzle(const std::string& puzzle, std::uint32_t n) {
   const Document input = generate_input(find_puzzle(puzzle), n, 1);
   std::optional<Document> expected;
-  return times_of([&](const Timer& time) {
-    Solver solver(*engine_variant(*input.puzzle, "opencl"), input, Startup::ignored);
+  return times_of([&](const Settings& settings, const Timer& time) {
+    Solver solver = solver_for("opencl", input, settings);
     const Document output = solver.solve().output;
     if (!expected) expected = output;
     require_agreement(input, *expected, output);
@@ -99,7 +99,7 @@ std::array<double, 3> time_puzzle(const std::string& puzzle, std::uint32_t n) {
 }
 
 void compare(const std::set<std::string>& names) {
-  const bool is_gpu = ocl::select_hardware().front().info.is_gpu;
+  const bool is_gpu = ocl::select_hardware(settings_from_variables()).front().info.is_gpu;
   print_head({"Kernels", "Unchecked", "`bounds`", "All checks"}, 1);
   std::array<double, 3> logs{};
   const auto add = [&](const std::string& name, const std::array<double, 3>& times) {

@@ -14,7 +14,7 @@ void compare_all() {
   print_head({"Puzzle", "n", "`.tbb` over `.ref`"}, 1);
   for (const auto& [puzzle, n] : sizes) {
     const Document input = generate_input(find_puzzle(puzzle), n, 1);
-    const Solution plain = Solver(*engine_variant(*input.puzzle, "ref"), input).solve();
+    const Solution plain = solver_for("ref", input).solve();
     const Timed fast = time_engine("tbb", input, 3);
     require_agreement(input, plain.output, fast.output);
     print_row({puzzle, count_cell(n), ratio_cell(plain.seconds / fast.seconds)});

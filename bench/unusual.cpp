@@ -172,8 +172,7 @@ void time_cases(std::string_view only) {
     const Timed host = time_engine("tbb", input, 3);
     const Timed device = time_engine("opencl", input, 3);
     require_agreement(input, host.output, device.output);
-    const Placement pick = place(*engine_variant(*input.puzzle, "opt"), input, Startup::ignored);
-    print_row({one.puzzle, one.title, pick.hardware.empty() ? "`.tbb`" : "`.opencl`",
+    print_row({one.puzzle, one.title, picks_host(input) ? "`.tbb`" : "`.opencl`",
                time_cell(host.seconds), time_cell(device.seconds)});
   }
 }

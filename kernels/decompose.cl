@@ -1,17 +1,15 @@
 // decompose. Entries are bytes, four to a word. The matrix is held row by row, `pitch` bytes apart,
-// and order[i] is the row that the exchanges have put in place i. A panel is WIDTH columns, of the
-// places from its top down. The host seldom waits to learn where that is, so most launches begin
-// somewhat higher.
+// and order[i] is the row that the exchanges have put in place i. A panel is panel_width columns,
+// of the places from its top down. The host seldom waits to learn where that is, so most launches
+// begin somewhat higher.
 
+#include "decompose_shared.h"
 #include "portable.cl"
 
-#define WIDTH 64
-#define WORDS (WIDTH / 4)
-#define PATCH 8
 #define NO_PIVOT UINT_MAX
 // `places` has the place of each column's pivot, and then this panel's top and the next's.
-#define TOP WIDTH
-#define NEXT_TOP (WIDTH + 1)
+#define TOP panel_width
+#define NEXT_TOP (panel_width + 1)
 
 // Adds the dot product of two words of entries.
 uint add_dot(uint a, uint b, uint sum) {

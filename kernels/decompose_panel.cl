@@ -4,9 +4,9 @@
 // began, is the row's entry in column j once the earlier columns are eliminated. So finding a pivot
 // changes only the later probes, and no row is touched but those above the first that will do.
 
-#define QUADS (WORDS / 4)
+#define QUADS (panel_words / 4)
 // So many rows wait in local memory. One of them is nearly always the next pivot.
-#define NEAR (WIDTH + 16)
+#define NEAR (panel_width + 16)
 
 typedef struct {
   uint4 quads[QUADS];
@@ -30,7 +30,8 @@ uint probe_row(Row row, Row probe) {
 
 // Each quad of the probes has its own array, which avoids bank conflicts.
 Row get_probe(local const uint4* probes, uint j) {
-  const Row probe = {{probes[j], probes[WIDTH + j], probes[2 * WIDTH + j], probes[3 * WIDTH + j]}};
+  const Row probe = {{probes[j], probes[panel_width + j], probes[2 * panel_width + j],
+                      probes[3 * panel_width + j]}};
   return probe;
 }
 
@@ -45,11 +46,11 @@ uint4 unit_quad(uint quad, uint j) {
 kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
                         global uint* restrict order, uint column, global uint4* restrict all_probes,
                         global uint* restrict places) {
-  local uint4 probes[QUADS * WIDTH];
+  local uint4 probes[QUADS * panel_width];
   local Row near[NEAR];
   local uint numbers[NEAR];  // This part of `order`.
   local uint slots[NEAR];    // Where each place's row is in `near`.
-  local uint far_pivots[WIDTH];
+  local uint far_pivots[panel_width];
   const uint top = places[NEXT_TOP];
   const uint count = min(n - top, (uint)NEAR);
   FOR_SHARE (i, count) {
@@ -57,12 +58,12 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
     near[i] = panel_row(matrix, pitch, numbers[i], column);
     slots[i] = i;
   }
-  FOR_SHARE (i, QUADS * WIDTH) probes[i] = unit_quad(i / WIDTH, i % WIDTH);
-  FOR_SHARE (j, WIDTH) far_pivots[j] = places[j] = NO_PIVOT;
+  FOR_SHARE (i, QUADS * panel_width) probes[i] = unit_quad(i / panel_width, i % panel_width);
+  FOR_SHARE (j, panel_width) far_pivots[j] = places[j] = NO_PIVOT;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   uint done = 0;
-  for (uint j = 0; j < WIDTH && done < count;) {
+  for (uint j = 0; j < panel_width && done < count;) {
     const Row own = get_probe(probes, j);
     Row row = own;
     uint pivot = 0;
@@ -81,14 +82,14 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
 
     const uint far = pivot == 0 ? far_pivots[j] : NO_PIVOT;
     const uint multiplier = 7 - inverse(pivot);
-    FOR_SHARE (later, pivot == 0 ? 0 : WIDTH) {
+    FOR_SHARE (later, pivot == 0 ? 0 : panel_width) {
       if (later <= j) continue;
       const Row probe = get_probe(probes, later);
       const uint multiple = modulo_7(probe_row(row, probe) * multiplier);
 #pragma unroll
       for (uint i = 0; i < QUADS; ++i) {
         if (16 * i <= j)
-          probes[i * WIDTH + later] = quad_modulo_7(probe.quads[i] + multiple * own.quads[i]);
+          probes[i * panel_width + later] = quad_modulo_7(probe.quads[i] + multiple * own.quads[i]);
       }
     }
     // The last item, which on a GPU has no probe, makes the exchange. A far pivot is only brought
@@ -112,7 +113,8 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
 
-  FOR_SHARE (i, QUADS * WIDTH) all_probes[i % WIDTH * QUADS + i / WIDTH] = probes[i];
+  FOR_SHARE (i, QUADS * panel_width)
+    all_probes[i % panel_width * QUADS + i / panel_width] = probes[i];
   FOR_SHARE (i, count) order[top + i] = numbers[i];
   if (get_local_id(0) == 0) {
     places[TOP] = top;
@@ -140,38 +142,38 @@ kernel void finish_rows(LaunchRange range, global const uint* restrict matrix, u
                         global const uint* restrict order, uint first_column,
                         global const uint* restrict places, global const uint* restrict lower,
                         global uint* restrict upper, global ulong* restrict sums) {
-  local uint multipliers[WIDTH * WORDS];
-  local uint rows[WIDTH];
-  FOR_SHARE (i, WIDTH * WORDS) {
-    const uint place = places[i % WIDTH];
-    multipliers[i % WIDTH * WORDS + i / WIDTH] =
-        place == NO_PIVOT ? 0 : lower[(ulong)(i / WIDTH) * pitch + place];
-    if (i < WIDTH) rows[i] = place == NO_PIVOT ? 0 : order[place];
+  local uint multipliers[panel_width * panel_words];
+  local uint rows[panel_width];
+  FOR_SHARE (i, panel_width * panel_words) {
+    const uint place = places[i % panel_width];
+    multipliers[i % panel_width * panel_words + i / panel_width] =
+        place == NO_PIVOT ? 0 : lower[(ulong)(i / panel_width) * pitch + place];
+    if (i < panel_width) rows[i] = place == NO_PIVOT ? 0 : order[place];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   if (!in_range(range)) return;
 
   const ulong column = first_column + item_index(range, 0);
-  uint entries[WIDTH];
+  uint entries[panel_width];
   UNROLL_ON_GPU
-  for (uint j = 0; j < WIDTH; ++j)
+  for (uint j = 0; j < panel_width; ++j)
     entries[j] = ((global const uchar*)matrix)[(ulong)rows[j] * pitch + column];
-  uint done[WORDS] = {0};
+  uint done[panel_words] = {0};
   ulong sum = 0;
   UNROLL_ON_GPU
-  for (uint j = 0; j < WIDTH; ++j) {
+  for (uint j = 0; j < panel_width; ++j) {
     uint value = entries[j];
     UNROLL_ON_GPU
-    for (uint i = 0; i < WORDS; ++i) {
-      if (4 * i < j) value = add_dot(done[i], multipliers[j * WORDS + i], value);
+    for (uint i = 0; i < panel_words; ++i) {
+      if (4 * i < j) value = add_dot(done[i], multipliers[j * panel_words + i], value);
     }
     // The pivot itself was negated too. A column without one has 0, which gives 0.
-    const uint scale = inverse(multipliers[j * WORDS + j / 4] >> j % 4 * 8 & 7);
+    const uint scale = inverse(multipliers[j * panel_words + j / 4] >> j % 4 * 8 & 7);
     value = modulo_7(modulo_7(value) * scale * 6);
     done[j / 4] |= value << j % 4 * 8;
     sum += value * (column * n + places[j]);
   }
   UNROLL_ON_GPU
-  for (uint i = 0; i < WORDS; ++i) upper[(ulong)i * pitch + column] = done[i];
+  for (uint i = 0; i < panel_words; ++i) upper[(ulong)i * pitch + column] = done[i];
   sums[column] += sum;
 }

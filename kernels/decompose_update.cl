@@ -20,34 +20,34 @@ kernel void update(LaunchRange range, global uint* restrict matrix, uint pitch, 
                    global const uint* restrict order, uint first_row, uint first_column,
                    global const uint* restrict places, global const uint* restrict lower,
                    global const uint* restrict upper) {
-  const uint column = first_column + (uint)item_index(range, 0) * PATCH;
-  const uint top = first_row + (uint)item_index(range, 1) * PATCH;
+  const uint column = first_column + (uint)item_index(range, 0) * patch_side;
+  const uint top = first_row + (uint)item_index(range, 1) * patch_side;
 
-  if (!in_range(range) || is_finished(places, top + PATCH)) return;
+  if (!in_range(range) || is_finished(places, top + patch_side)) return;
 
-  uint sums[PATCH][PATCH] = {{0}};
+  uint sums[patch_side][patch_side] = {{0}};
 #pragma unroll 4
-  for (uint word = 0; word < WORDS; ++word) {
-    uint left[PATCH];
-    uint above[PATCH];
+  for (uint word = 0; word < panel_words; ++word) {
+    uint left[patch_side];
+    uint above[patch_side];
     vstore8(*(global const uint8*)(lower + (ulong)word * pitch + top), 0, left);
     vstore8(*(global const uint8*)(upper + (ulong)word * pitch + column), 0, above);
 #pragma unroll
-    for (uint y = 0; y < PATCH; ++y) {
+    for (uint y = 0; y < patch_side; ++y) {
 #pragma unroll
-      for (uint x = 0; x < PATCH; ++x) sums[y][x] = add_dot(above[x], left[y], sums[y][x]);
+      for (uint x = 0; x < patch_side; ++x) sums[y][x] = add_dot(above[x], left[y], sums[y][x]);
     }
   }
 
-  global uint2* targets[PATCH];
-  uint2 entries[PATCH];
+  global uint2* targets[patch_side];
+  uint2 entries[patch_side];
 #pragma unroll
-  for (uint y = 0; y < PATCH; ++y) {
+  for (uint y = 0; y < patch_side; ++y) {
     targets[y] = (global uint2*)(matrix + ((ulong)order[min(top + y, n - 1)] * pitch + column) / 4);
     entries[y] = *targets[y];
   }
 #pragma unroll
-  for (uint y = 0; y < PATCH; ++y) {
+  for (uint y = 0; y < patch_side; ++y) {
     const uint2 changed =
         (uint2)(add_sums(entries[y].x, sums[y]), add_sums(entries[y].y, sums[y] + 4));
     if (top + y < n) *targets[y] = changed;
@@ -60,44 +60,45 @@ kernel void update(LaunchRange range, global uint* restrict matrix, uint pitch, 
 void add_block(uint* upper_sums, uint* lower_sums, uint4 left, uint2 above) {
   asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32"
       " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-      : "+r"(upper_sums[0]), "+r"(upper_sums[PATCH]), "+r"(lower_sums[0]), "+r"(lower_sums[PATCH])
+      : "+r"(upper_sums[0]), "+r"(upper_sums[patch_side]), "+r"(lower_sums[0]),
+        "+r"(lower_sums[patch_side])
       : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(above.x), "r"(above.y));
 }
 
-// The same as `update`, with a warp for each WIDTH x WIDTH entries. Rows, columns and words are
-// dealt to the blocks so that each lane loads and stores whole vectors.
+// The same as `update`, with a warp for each panel_width x panel_width entries. Rows, columns and
+// words are dealt to the blocks so that each lane loads and stores whole vectors.
 kernel void update_by_warps(LaunchRange range, global uint* restrict matrix, uint pitch, uint n,
                             global const uint* restrict order, uint first_row, uint first_column,
                             global const uint* restrict places, global const uint* restrict lower,
                             global const uint* restrict upper) {
   const uint g = get_local_id(0) % 32 / 4;
   const uint t = get_local_id(0) % 4;
-  const uint column = first_column + (uint)item_index(range, 0) / 32 * WIDTH;
-  const uint top = first_row + (uint)item_index(range, 1) * WIDTH;
-  if (!in_range(range) || is_finished(places, top + WIDTH)) return;
+  const uint column = first_column + (uint)item_index(range, 0) / 32 * panel_width;
+  const uint top = first_row + (uint)item_index(range, 1) * panel_width;
+  if (!in_range(range) || is_finished(places, top + panel_width)) return;
 
-  uint rows[PATCH];
-  vstore8(*(global const uint8*)(order + top + PATCH * g), 0, rows);
+  uint rows[patch_side];
+  vstore8(*(global const uint8*)(order + top + patch_side * g), 0, rows);
   global uint4* const corner = (global uint4*)matrix + column / 16 + t;
-  uint4 entries[PATCH];
+  uint4 entries[patch_side];
 #pragma unroll
-  for (uint y = 0; y < PATCH; ++y) entries[y] = corner[(ulong)rows[y] * (pitch / 16)];
-  uint left[4][PATCH];
-  uint above[4][PATCH];
+  for (uint y = 0; y < patch_side; ++y) entries[y] = corner[(ulong)rows[y] * (pitch / 16)];
+  uint left[4][patch_side];
+  uint above[4][patch_side];
 #pragma unroll
   for (uint i = 0; i < 4; ++i) {
-    const ulong word = (ulong)(4 * t + i) * pitch + PATCH * g;
+    const ulong word = (ulong)(4 * t + i) * pitch + patch_side * g;
     vstore8(*(global const uint8*)(lower + word + top), 0, left[i]);
     vstore8(*(global const uint8*)(upper + word + column), 0, above[i]);
   }
 
 #pragma unroll
-  for (uint y = 0; y < PATCH; y += 2) {
-    uint sums[2][2 * PATCH] = {{0}};
+  for (uint y = 0; y < patch_side; y += 2) {
+    uint sums[2][2 * patch_side] = {{0}};
 #pragma unroll
-    for (uint k = 0; k < 2 * PATCH; ++k) {
-      const uint x = k % PATCH;
-      const uint i = k / PATCH * 2;
+    for (uint k = 0; k < 2 * patch_side; ++k) {
+      const uint x = k % patch_side;
+      const uint i = k / patch_side * 2;
       add_block(sums[0] + x, sums[1] + x,
                 (uint4)(left[i][y], left[i][y + 1], left[i + 1][y], left[i + 1][y + 1]),
                 (uint2)(above[i][x], above[i + 1][x]));
@@ -107,7 +108,7 @@ kernel void update_by_warps(LaunchRange range, global uint* restrict matrix, uin
       const uint4 old = entries[y + i];
       const uint4 changed = (uint4)(add_sums(old.x, sums[i]), add_sums(old.y, sums[i] + 4),
                                     add_sums(old.z, sums[i] + 8), add_sums(old.w, sums[i] + 12));
-      if (top + PATCH * g + y + i < n) corner[(ulong)rows[y + i] * (pitch / 16)] = changed;
+      if (top + patch_side * g + y + i < n) corner[(ulong)rows[y + i] * (pitch / 16)] = changed;
     }
   }
 }

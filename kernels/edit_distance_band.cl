@@ -4,7 +4,7 @@
 // does a block of 32 columns a turn, one block behind the item above, which passes it the steps
 // along their common row: which do not rise, and which fall.
 
-#define BLOCK 32
+#include "edit_distance_shared.h"
 
 kernel void start_edges(LaunchRange range, global ulong2* edges) {
   if (in_range(range)) edges[item_index(range, 0)] = (ulong2)(ULONG_MAX, 0);
@@ -33,15 +33,15 @@ void fill_column(ulong equal, ulong2* edge, uint2* steps) {
 
 uint2 fill_block(local const ulong* table, uint items, global const uchar* text, long columns,
                  ulong2* edge, uint2 steps) {
-  if (columns < BLOCK) {
+  if (columns < block_columns) {
     for (uint j = 0; j < columns; ++j)
       fill_column(rows_holding(table, items, text[j]), edge, &steps);
-    return steps << (uint)(BLOCK - columns);
+    return steps << (uint)(block_columns - columns);
   }
-  uint words[BLOCK / 4];
+  uint words[block_columns / 4];
   vstore8(*(global const uint8*)text, 0, words);
 #pragma unroll
-  for (uint j = 0; j < BLOCK; ++j) {
+  for (uint j = 0; j < block_columns; ++j) {
     fill_column(rows_holding(table, items, words[j / 4] >> j % 4 * 8 & 255), edge, &steps);
   }
   return steps;
@@ -56,10 +56,11 @@ kernel void fill_tiles(LaunchRange range, global const uchar* a, long height, gl
   const long stripe = first_stripe + group_index(range, 0);
   const long word = stripe * items + item;
   const long first_block = (wave - stripe) * blocks;
-  const uint count = (uint)min((long)blocks, (width + BLOCK - 1) / BLOCK - first_block);
+  const uint count =
+      (uint)min((long)blocks, (width + block_columns - 1) / block_columns - first_block);
 
   local ulong* const table = tables + item;
-  for (uint i = 0; i < 32; ++i) table[i * items] = 0;
+  for (uint i = 0; i < table_words_per_item; ++i) table[i * items] = 0;
   for (long row = word * 64; row < min(height, word * 64 + 64); ++row) {
     table[a[row] % 16 * items] |= 1UL << row % 64;
     table[(16 + a[row] / 16) * items] |= 1UL << row % 64;
@@ -70,7 +71,8 @@ kernel void fill_tiles(LaunchRange range, global const uchar* a, long height, gl
     if (turn - item < count) {
       const long block = first_block + turn - item;
       uint2 steps = item == 0 ? row_steps[block] : passed[turn % 2 * items + item];
-      steps = fill_block(table, items, b + block * BLOCK, width - block * BLOCK, &edge, steps);
+      steps = fill_block(table, items, b + block * block_columns, width - block * block_columns,
+                         &edge, steps);
       if (item + 1 == items) {
         row_steps[block] = steps;
       } else {

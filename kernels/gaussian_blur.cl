@@ -2,14 +2,12 @@
 // that neighbouring work-items read neighbouring values in both. A work-item makes a run of outputs
 // from one sweep of their inputs.
 
-#define RUN 16
-#define UNROLL 4
-#define PADDING (RUN + UNROLL)
+#include "gaussian_blur_shared.h"
 
-// What input `first` + `i` of a run adds to each output. The weights have PADDING zeroes at each
-// end.
+// What input `first` + `i` of a run adds to each output. The weights have weight_padding zeroes at
+// each end.
 float16 weights_of(global const float* restrict weights, uint radius, uint first, int i) {
-  return vload16(0, weights + (PADDING + 2 * radius - first) - i);
+  return vload16(0, weights + (weight_padding + 2 * radius - first) - i);
 }
 
 // `pixels` has `radius` more rows at each end than the `height` wanted.
@@ -19,25 +17,25 @@ kernel void blur_down(LaunchRange range, global const uchar* restrict pixels, ui
   if (!in_range(range)) return;
   const ulong width = item_count(range, 0);
   const ulong x = item_index(range, 0);
-  const uint top = (uint)item_index(range, 1) * RUN;
-  const uint count = min(height - top, (uint)RUN);
+  const uint top = (uint)item_index(range, 1) * run_length;
+  const uint count = min(height - top, (uint)run_length);
   const uint taps = count + 2 * radius;
 
   global const uchar* const from = pixels + top * width + x;
   float16 sums = 0;
-  for (uint first = 0; first < taps; first += UNROLL) {
+  for (uint first = 0; first < taps; first += unrolled_taps) {
 #pragma unroll
-    for (uint i = 0; i < UNROLL; ++i) {
+    for (uint i = 0; i < unrolled_taps; ++i) {
       const float level = first + i < taps ? from[(first + i) * width] : 0;
       sums += level * weights_of(weights, radius, first, i);
     }
   }
 
   global float* const to = columns + x * height + top;
-  if (height % RUN == 0) {
+  if (height % run_length == 0) {
     *(global float16*)to = sums;
   } else {
-    float each[RUN];
+    float each[run_length];
     vstore16(sums, 0, each);
     for (uint i = 0; i < count; ++i) to[i] = each[i];
   }
@@ -49,16 +47,16 @@ kernel void blur_across(LaunchRange range, global const float* restrict columns,
   if (!in_range(range)) return;
   const ulong height = item_count(range, 0);
   const ulong y = item_index(range, 0);
-  const uint left = (uint)item_index(range, 1) * RUN;
-  const uint count = min(width - left, (uint)RUN);
+  const uint left = (uint)item_index(range, 1) * run_length;
+  const uint count = min(width - left, (uint)run_length);
   const uint first_tap = radius - min(radius, left);
-  const uint taps = radius + min(width - left, RUN + radius);
+  const uint taps = radius + min(width - left, run_length + radius);
 
   float16 sums = 0;
-  for (uint first = first_tap; first < taps; first += UNROLL) {
+  for (uint first = first_tap; first < taps; first += unrolled_taps) {
     global const float* const from = columns + (left + first - radius) * height + y;
 #pragma unroll
-    for (uint i = 0; i < UNROLL; ++i) {
+    for (uint i = 0; i < unrolled_taps; ++i) {
       const float level = first + i < taps ? from[i * height] : 0;
       sums += level * weights_of(weights, radius, first, i);
     }
@@ -66,10 +64,10 @@ kernel void blur_across(LaunchRange range, global const float* restrict columns,
 
   const uchar16 levels = convert_uchar16_sat(sums);
   global uchar* const to = pixels + y * width + left;
-  if (width % RUN == 0) {
+  if (width % run_length == 0) {
     *(global uchar16*)to = levels;
   } else {
-    uchar each[RUN];
+    uchar each[run_length];
     vstore16(levels, 0, each);
     for (uint i = 0; i < count; ++i) to[i] = each[i];
   }

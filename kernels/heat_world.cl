@@ -4,26 +4,7 @@
 // The sums of a wild plate must round as the definition's do.
 #pragma OPENCL FP_CONTRACT OFF
 
-#define HELD 5
-#define INSULATOR 6
-#define PATCH 8
-
-typedef struct {
-  float factors[8];
-  float rate;
-  float keep;
-  float ratio;
-  float quiet;
-  uint is_wild;
-} Rule;
-
-typedef struct {
-  uint pitch;
-  uint halo;
-  uint tile_side;
-  uint tiles_across;
-  uint tiles_down;
-} Grid;
+#include "heat_world_shared.h"
 
 ulong padded_index(Grid grid, ulong x, ulong y) {
   return (y + grid.halo) * grid.pitch + x + grid.halo;
@@ -35,10 +16,10 @@ kernel void pad(LaunchRange range, Grid grid, uint width, uint height, global co
   if (!in_range(range)) return;
   const ulong x = item_index(range, 0) - grid.halo;
   const ulong y = item_index(range, 1) - grid.halo;
-  const uchar code = x < width && y < height ? given_codes[y * width + x] : INSULATOR;
+  const uchar code = x < width && y < height ? given_codes[y * width + x] : insulator_code;
   const ulong cell = padded_index(grid, x, y);
   codes[cell] = code;
-  heat[cell] = next[cell] = code == INSULATOR ? 0 : given[y * width + x];
+  heat[cell] = next[cell] = code == insulator_code ? 0 : given[y * width + x];
 }
 
 // Gathers the listed tiles' answers, one whole tile after another. Cells past the plate are 0.
@@ -53,7 +34,7 @@ kernel void collect(LaunchRange range, Grid grid, uint width, uint height, globa
   const ulong cell = padded_index(grid, x, y);
   float answer = 0;
   if (x < width && y < height)
-    answer = codes[cell] < HELD ? clamp(heat[cell], -1.0f, 1.0f) : given[y * width + x];
+    answer = codes[cell] < held_code ? clamp(heat[cell], -1.0f, 1.0f) : given[y * width + x];
   answers[item_index(range, 1) * item_count(range, 0) + i] = answer;
 }
 
@@ -80,7 +61,7 @@ kernel void run_step(LaunchRange range, Grid grid, Rule rule, global const uchar
                      global const float* heat, global float* next) {
   if (!in_range(range)) return;
   const ulong cell = padded_index(grid, item_index(range, 0), item_index(range, 1));
-  if (codes[cell] >= HELD) return;
+  if (codes[cell] >= held_code) return;
   const float factor = rule.factors[codes[cell]];
   next[cell] =
       wild_mean(rule, rule.is_wild ? factor : rule.rate / factor, heat[cell],

@@ -22,10 +22,10 @@ void wake_around(Grid grid, uint x, uint y, global uint* is_awake, global uint* 
 kernel void wake_first(LaunchRange range, Grid grid, float quiet, global const float* heat,
                        global uint* is_awake, global uint* awake, global uint* counts) {
   if (!in_range(range)) return;
-  const uint x = (uint)item_index(range, 0) * PATCH;
-  const uint y = (uint)item_index(range, 1) * PATCH;
+  const uint x = (uint)item_index(range, 0) * patch_side;
+  const uint y = (uint)item_index(range, 1) * patch_side;
   float8 peaks = 0;
-  for (ulong row = y; row < y + PATCH; ++row) {
+  for (ulong row = y; row < y + patch_side; ++row) {
     peaks = fmax(peaks, fabs(*(global const float8*)(heat + row * grid.pitch + x)));
   }
   if (is_loud(peaks, quiet)) wake_around(grid, x, y, is_awake, awake, counts + 1);
@@ -34,8 +34,8 @@ kernel void wake_first(LaunchRange range, Grid grid, float quiet, global const f
 typedef struct {
   float8 above;
   float8 below;
-  float left[PATCH];
-  float right[PATCH];
+  float left[patch_side];
+  float right[patch_side];
 } Surround;
 
 // These spell out each lane, since Oclgrind's check for uninitialised values crashes on swizzles.
@@ -70,9 +70,9 @@ __attribute__((always_inline)) void step_patch(float8* heat, const float8* facto
   float8 above = around->above;
   float8 later_pairs = 0;
 #pragma unroll
-  for (int y = 0; y < PATCH; ++y) {
+  for (int y = 0; y < patch_side; ++y) {
     const float8 self = heat[y];
-    const float8 below = y + 1 < PATCH ? heat[(y + 1) % PATCH] : around->below;
+    const float8 below = y + 1 < patch_side ? heat[(y + 1) % patch_side] : around->below;
     const float8 left = after(around->left[y], self);
     const float8 right = before(self, around->right[y]);
     const float8 earlier_pairs = y == 0 ? above + left : after(above.s0 + left.s0, later_pairs);
@@ -100,7 +100,7 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
   const uint column = get_local_id(0);
   const uint row = get_local_id(1);
   const uint item = row * side + column;
-  const uint margin = grid.halo / PATCH;
+  const uint margin = grid.halo / patch_side;
   const uint depth = min(min(column, row), side - 1 - max(column, row));
   const uint count = counts[2 * round] + counts[2 * round + 1];
   if (item == 0) {
@@ -112,14 +112,14 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
 
   for (uint place = (uint)group_index(range, 0); place < count;
        place += (uint)group_count(range, 0)) {
-    const uint x = awake[place] % grid.tiles_across * grid.tile_side + column * PATCH;
-    const uint y = awake[place] / grid.tiles_across * grid.tile_side + row * PATCH;
+    const uint x = awake[place] % grid.tiles_across * grid.tile_side + column * patch_side;
+    const uint y = awake[place] / grid.tiles_across * grid.tile_side + row * patch_side;
     const ulong corner = (ulong)y * grid.pitch + x;
-    float8 patch[PATCH];
-    float8 factors[PATCH];
+    float8 patch[patch_side];
+    float8 factors[patch_side];
     int8 signs = 0;
 #pragma unroll
-    for (int i = 0; i < PATCH; ++i) {
+    for (int i = 0; i < patch_side; ++i) {
       patch[i] = *(global const float8*)(heat + corner + i * grid.pitch);
       factors[i] = factors_of(table, *(global const uchar8*)(codes + corner + i * grid.pitch));
       signs |= as_int8(factors[i]);
@@ -128,7 +128,7 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
 
     for (uint step = 0; step < steps; ++step) {
       put_edge(edges, 0, item, patch[0]);
-      put_edge(edges, 1, item, patch[PATCH - 1]);
+      put_edge(edges, 1, item, patch[patch_side - 1]);
       put_edge(edges, 2, item, COLUMN(patch, s0));
       put_edge(edges, 3, item, COLUMN(patch, s7));
       barrier(CLK_LOCAL_MEM_FENCE);
@@ -151,7 +151,7 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
     if (depth >= margin) {
       float8 peaks = 0;
 #pragma unroll
-      for (int i = 0; i < PATCH; ++i) {
+      for (int i = 0; i < patch_side; ++i) {
         *(global float8*)(next + corner + i * grid.pitch) = patch[i];
         peaks = fmax(peaks, fabs(patch[i]));
       }

@@ -1,8 +1,8 @@
 // hold_time: distances spread back from the registers' inputs, one level of gates at a time.
 
+#include "hold_time_shared.h"
+
 #define NO_PATH UINT_MAX
-// An element with more sources than this is set aside, to be visited by many work-items.
-#define FEW 512
 // Keeps a launch of visit_narrow short enough for a display's watchdog.
 #define TURNS_PER_LAUNCH 16384
 
@@ -10,13 +10,6 @@ typedef struct {
   uint waiting;   // How many of the inputs that it feeds are still to be visited.
   uint distance;  // The least found from its output to a register.
 } Gate;
-
-typedef struct {
-  uint queued;
-  uint visited;
-  uint set_aside;
-  uint shortest;
-} Progress;
 
 kernel void start_gates(LaunchRange range, uint registers, global Gate* gates) {
   if (!in_range(range)) return;
@@ -77,7 +70,7 @@ void feed_back(const Circuit* circuit, uint element, uint first, uint stride) {
 
 void visit(const Circuit* circuit, ulong place, global uint* aside) {
   const uint element = circuit->queue[place];
-  if (circuit->offsets[element + 1] - circuit->offsets[element] <= FEW) {
+  if (circuit->offsets[element + 1] - circuit->offsets[element] <= few_sources) {
     feed_back(circuit, element, 0, 1);
   } else {
     aside[atomic_inc(&circuit->progress->set_aside)] = element;

@@ -1,5 +1,6 @@
 // integral; puzzles/integral/method.hpp says what is to be summed.
 
+#include "integral_shared.h"
 #include "portable.cl"
 
 // y must round as the definition's does.
@@ -25,12 +26,6 @@ typedef struct {
   float matrix[9];
   float shift[3];
 } Form;
-
-typedef struct {
-  float high;
-  float low;
-  int exponent;
-} Partial;
 
 // `nodes` has the places and weights of the three axes in turn. Group (s, p) sums slice s of the
 // rows of plane `first_plane` + p, leaving out that plane's weight.

@@ -5,14 +5,11 @@
 // (32 w, y) on. A site's *label* is the place of its root within the tile. Only the sites on a
 // tile's rim, and their roots, have `parents`, through which the tiles are joined.
 
+#include "ising_shared.h"
 #include "portable.cl"
 
-#define WIDTH 32
-#define HEIGHT 64
-// A work-item's sites, whose bits make a byte.
-#define PIECE 8
 // The rows of a tile's trees start in different banks.
-#define PITCH (WIDTH + 1)
+#define PITCH (tile_width + 1)
 
 // The hash but for its last step, which keeps the top bits.
 uint stir(uint state, uint site) {
@@ -55,7 +52,7 @@ DEFINE_JOIN(global)
 #include "ising_tile.cl"
 
 uint spin_at(global const uint* spins, uint n, uint x, uint y) {
-  return spins[x / WIDTH * n + y] >> x % WIDTH & 1;
+  return spins[x / tile_width * n + y] >> x % tile_width & 1;
 }
 
 // A row of items for the top edge of each row of tiles, and then for each left edge.
@@ -63,11 +60,11 @@ kernel void join_tiles(LaunchRange range, uint right, uint down, uint cutoff,
                        global const uint* restrict spins, global uint* restrict parents) {
   if (!in_range(range)) return;
   const uint n = (uint)item_count(range, 0);
-  const uint tops = (n + HEIGHT - 1) / HEIGHT;
+  const uint tops = (n + tile_height - 1) / tile_height;
   const uint along = (uint)item_index(range, 0);
   const uint edge = (uint)item_index(range, 1);
   const bool is_top = edge < tops;
-  const uint line = is_top ? edge * HEIGHT : (edge - tops) * WIDTH;
+  const uint line = is_top ? edge * tile_height : (edge - tops) * tile_width;
   const uint before = (line == 0 ? n : line) - 1;
   const uint x = is_top ? along : line;
   const uint y = is_top ? line : along;

@@ -22,7 +22,7 @@ uint on_rim(Tile tile, uint i) {
 }
 
 // Labels are stored column by column, so that neighbouring items read neighbouring ones.
-uint label_index(uint x, uint y) { return x * HEIGHT + y; }
+uint label_index(uint x, uint y) { return x * tile_height + y; }
 
 // Gives the root of a site on the rim the flip of its whole cluster, marked with a 2. Returns true
 // the first time that a root proves not to be the cluster's.
@@ -38,14 +38,14 @@ bool follow_rim(Tile tile, uint place, uint spin, global const ushort* labels,
 
 // The byte of row y that holds site x.
 local uchar* piece_of(local uint* rows, uint x, uint y) {
-  return (local uchar*)(rows + y) + x / PIECE;
+  return (local uchar*)(rows + y) + x / sites_per_item;
 }
 
 // The spins from (x, y) on, after the last step's flips.
 uint flipped(uint word, uint x, uint y, global const ushort* labels, local const uint* flips) {
   uint piece = word >> x;
   UNROLL_ON_GPU
-  for (uint i = 0; i < PIECE; ++i) piece ^= flips[labels[label_index(x + i, y)]] % 2 << i;
+  for (uint i = 0; i < sites_per_item; ++i) piece ^= flips[labels[label_index(x + i, y)]] % 2 << i;
   return piece;
 }
 
@@ -53,7 +53,7 @@ uint flipped(uint word, uint x, uint y, global const ushort* labels, local const
 uint draw_bonds(uint state, uint first, uint cutoff) {
   uint bonds = 0;
   UNROLL_ON_GPU
-  for (uint i = 0; i < PIECE; ++i) bonds |= hash(state, first + i) < cutoff ? 1U << i : 0;
+  for (uint i = 0; i < sites_per_item; ++i) bonds |= hash(state, first + i) < cutoff ? 1U << i : 0;
   return bonds;
 }
 
@@ -63,7 +63,7 @@ void plant(local uint* trees, uint x, uint y, uint lefts, uint ups) {
   const uint first = y * PITCH + x;
   uint target = first - 1;
   UNROLL_ON_GPU
-  for (uint i = 0; i < PIECE; ++i) {
+  for (uint i = 0; i < sites_per_item; ++i) {
     if ((lefts >> x & 1U << i) == 0) target = first + i;
     if ((ups >> x & 1U << i) != 0) target = first + i - PITCH;
     trees[first + i] = target;
@@ -73,17 +73,17 @@ void plant(local uint* trees, uint x, uint y, uint lefts, uint ups) {
 // Every item doubles its sites' pointers until they reach roots, and so shortens the others' paths.
 void flatten(local uint* trees, uint first, uint* above) {
   UNROLL_ON_GPU
-  for (uint i = 0; i < PIECE; ++i) above[i] = SHARED_LOAD(local, trees + first + i);
+  for (uint i = 0; i < sites_per_item; ++i) above[i] = SHARED_LOAD(local, trees + first + i);
   for (uint moved = 1; moved != 0;) {
     moved = 0;
     UNROLL_ON_GPU
-    for (uint i = 0; i < PIECE; ++i) {
+    for (uint i = 0; i < sites_per_item; ++i) {
       const uint next = SHARED_LOAD(local, trees + above[i]);
       moved |= next ^ above[i];
       above[i] = next;
     }
     UNROLL_ON_GPU
-    for (uint i = 0; i < PIECE; ++i) {
+    for (uint i = 0; i < sites_per_item; ++i) {
       // Whichever value another item sees, it leads to the same root.
       SHARED_STORE(local, trees + first + i, above[i]);  // puzzler: ignore race
     }
@@ -92,11 +92,11 @@ void flatten(local uint* trees, uint first, uint* above) {
 
 // Returns how many of the sites are roots.
 uint store_labels(local uint* trees, Tile tile, uint x, uint y, global ushort* labels) {
-  uint roots[PIECE];
+  uint roots[sites_per_item];
   flatten(trees, y * PITCH + x, roots);
   uint count = 0;
   UNROLL_ON_GPU
-  for (uint i = 0; i < PIECE; ++i) {
+  for (uint i = 0; i < sites_per_item; ++i) {
     labels[label_index(x + i, y)] = roots[i];
     count += roots[i] == y * PITCH + x + i && x + i < tile.width;
   }
@@ -116,9 +116,10 @@ void list_clashes(local const uint* lefts, local const uint* ups, uint x, uint y
 }
 
 // Shares the tile's pieces among the items. Each begins at site (x, y).
-#define FOR_PIECES(x, y)                                                                      \
-  for (uint piece = get_local_id(0), x, y;                                                    \
-       x = piece / HEIGHT * PIECE, y = piece % HEIGHT, x < WIDTH; piece += get_local_size(0)) \
+#define FOR_PIECES(x, y)                                                                  \
+  for (uint piece = get_local_id(0), x, y;                                                \
+       x = piece / tile_height * sites_per_item, y = piece % tile_height, x < tile_width; \
+       piece += get_local_size(0))                                                        \
     if (y < tile.height)
 
 enum { JOINED, CLASHES, ROOTS };
@@ -129,25 +130,26 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
                         uint cutoff, global const uint* restrict last_parents,
                         global uint* restrict all_spins, global ushort* restrict all_labels,
                         global uint* restrict parents, global uint* restrict components) {
-  local uint trees[HEIGHT * PITCH];  // Before that, each root's flip.
-  local uint rows[HEIGHT];
-  local uint lefts[HEIGHT];
-  local uint ups[HEIGHT];
-  local ushort clashes[HEIGHT * WIDTH];
+  local uint trees[tile_height * PITCH];  // Before that, each root's flip.
+  local uint rows[tile_height];
+  local uint lefts[tile_height];
+  local uint ups[tile_height];
+  local ushort clashes[tile_height * tile_width];
   local uint counts[3];
   const uint column = (uint)group_index(range, 0);
-  const uint top = (uint)group_index(range, 1) * HEIGHT;
-  const Tile tile = {n, column * WIDTH, top, min(n - column * WIDTH, (uint)WIDTH),
-                     min(n - top, (uint)HEIGHT)};
+  const uint top = (uint)group_index(range, 1) * tile_height;
+  const Tile tile = {n, column * tile_width, top, min(n - column * tile_width, (uint)tile_width),
+                     min(n - top, (uint)tile_height)};
   global uint* const spins = all_spins + column * n + top;
   global ushort* const labels =
-      all_labels + (group_count(range, 0) * top + column * HEIGHT) * WIDTH;
+      all_labels + (group_count(range, 0) * top + column * tile_height) * tile_width;
 
   FOR_SHARE (i, 3) counts[i] = 0;
   FOR_PIECES (x, y) {
     const uint first = (top + y) * n + tile.left + x;
     UNROLL_ON_GPU
-    for (uint i = 0; i < PIECE; ++i) trees[y * PITCH + x + i] = stir(spin, first + i) >> 31;
+    for (uint i = 0; i < sites_per_item; ++i)
+      trees[y * PITCH + x + i] = stir(spin, first + i) >> 31;
     *piece_of(lefts, x, y) = draw_bonds(right, first - 1, cutoff);
     *piece_of(ups, x, y) = draw_bonds(down, first - n, cutoff);
   }
@@ -161,7 +163,7 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
 
   FOR_PIECES (x, y) {
     uint bits = step == 0 ? 0 : flipped(spins[y], x, y, labels, trees);
-    for (uint i = 0; i < PIECE && step == 0; ++i)
+    for (uint i = 0; i < sites_per_item && step == 0; ++i)
       bits |= hash(spin, (top + y) * n + tile.left + x + i) % 2 << i;
     *piece_of(rows, x, y) = bits;
   }
@@ -169,7 +171,7 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
 
   // Only neighbours with equal spins are bonded.
   FOR_SHARE (y, tile.height) {
-    const uint inside = ~0U >> (WIDTH - tile.width);
+    const uint inside = ~0U >> (tile_width - tile.width);
     spins[y] = rows[y];
     lefts[y] &= ~(rows[y] ^ rows[y] << 1) & inside & ~1U;
     ups[y] &= y == 0 ? 0 : ~(rows[y] ^ rows[y - 1]) & inside;
@@ -184,7 +186,7 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
 
   // Flattening first spares each join a long walk.
   FOR_PIECES (x, y) {
-    uint roots[PIECE];
+    uint roots[sites_per_item];
     flatten(trees, y * PITCH + x, roots);
   }
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,7 +1,8 @@
 // Every pixel must be exact, so no product may be fused with a sum.
 #pragma OPENCL FP_CONTRACT OFF
 
-#define BLOCK_STEPS 7  // See puzzles/julia/trap.hpp.
+#include "julia_shared.h"
+
 #define ESCAPE_SQUARE (4 + 0x1p-21f)
 
 float product(float a, float b) {
@@ -28,9 +29,9 @@ uchar escape_time(float2 z, float2 c, uint limit, float2 trap, float trap_square
   float2 saved = z;
   bool inside = true;
   uint steps_inside = 0;
-  for (uint block = 1; block <= limit / BLOCK_STEPS; ++block) {
+  for (uint block = 1; block <= limit / block_steps; ++block) {
 #pragma unroll
-    for (uint k = 0; k < BLOCK_STEPS; ++k) {
+    for (uint k = 0; k < block_steps; ++k) {
       inside &= advance(&z, c);
       steps_inside += inside;
     }

@@ -1,6 +1,8 @@
 // A matrix is rows of `words` words, a multiple of 4, lowest bit first. Bits past the last column
 // are 0.
 
+#include "logic_sim_shared.h"
+
 // Each work-item sums `count` of a network's rows in order, for one of a slot's `across` elements.
 #define SUM_ROWS(name, Element)                                               \
   kernel void name(LaunchRange range, uint across, uint first, uint count,    \
@@ -53,31 +55,31 @@ kernel void multiply(LaunchRange range, uint team, uint words, global const uint
   if (item == row / 32 * 32 * team) spare[row / 32] = 0;
 }
 
-#define ROWS 8
-
-// Each work-item has ROWS rows of 128 columns, and `words_each` words' worth of their sums.
+// Each work-item has rows_per_item rows of 128 columns, and `words_each` words' worth of their
+// sums.
 kernel void square(LaunchRange range, uint size, uint words, uint words_each,
                    global const uint* matrix, global uint* result) {
   if (!in_range(range)) return;
   const uint across = words / 4;
-  const uint first_row = item_index(range, 0) / across * ROWS;
+  const uint first_row = item_index(range, 0) / across * rows_per_item;
   const uint block = item_index(range, 0) % across;
   const uint first_word = item_index(range, 1) * words_each;
   global const uint4* const blocks = (global const uint4*)matrix + block;
 
-  uint4 sums[ROWS];
-  for (uint r = 0; r < ROWS; ++r) sums[r] = 0;
+  uint4 sums[rows_per_item];
+  for (uint r = 0; r < rows_per_item; ++r) sums[r] = 0;
   for (uint word = first_word; word < min(first_word + words_each, (size + 31) / 32); ++word) {
-    uint choices[ROWS];
-    for (uint r = 0; r < ROWS; ++r)
+    uint choices[rows_per_item];
+    for (uint r = 0; r < rows_per_item; ++r)
       choices[r] = matrix[(ulong)min(first_row + r, size - 1) * words + word];
 #pragma unroll 8
     for (uint bit = 0; bit < 32; ++bit) {
       const uint4 term = blocks[(ulong)min(32 * word + bit, size - 1) * across];
-      for (uint r = 0; r < ROWS; ++r) sums[r] ^= term & (uint4)(0 - (choices[r] >> bit & 1));
+      for (uint r = 0; r < rows_per_item; ++r)
+        sums[r] ^= term & (uint4)(0 - (choices[r] >> bit & 1));
     }
   }
-  for (uint r = 0; r < ROWS; ++r) {
+  for (uint r = 0; r < rows_per_item; ++r) {
     if (first_row + r >= size) break;
     global uint* const to = result + (ulong)(first_row + r) * words + 4 * block;
     atomic_xor(to, sums[r].x);

@@ -1,11 +1,12 @@
 // mining: each work-item sieves a vector of nonces; puzzles/mining/sieve.hpp has the method.
 
+#include "mining_shared.h"
 #include "portable.cl"
 
+// These are part of the puzzle's definition.
 #define NONCE_STEP 0x9E3779B97F4A7C15UL
 #define ROUND_STEP 0x9E3779B9U
 #define FIRST_DIGEST 1234567801234567UL
-#define LEAST_ROTATION 11
 
 // A CPU needs wide vectors. On a GPU, a few nonces share the work of stepping the round constant.
 #if IS_CPU
@@ -51,7 +52,7 @@ void sieve_round(Words* a, Words* b, Words* sum, uint c, uint4 key, uint later, 
   const uint bits = 7 * later % 64;
   if (bits >= 32) {
     *sum += (*a & *b) << (bits - 32);
-  } else if (bits >= LEAST_ROTATION) {
+  } else if (bits >= least_rotation) {
     *sum += (*a & *b) >> (32 - bits);
   }
 }

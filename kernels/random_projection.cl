@@ -9,18 +9,8 @@
 // Neighbouring work-items take neighbouring rows, whose runs overlap.
 
 #include "portable.cl"
+#include "random_projection_shared.h"
 
-typedef struct {
-  uint start;
-  uint width;
-  uint first_window;
-  uint already_open;
-  uint opening;
-  uint closing;
-} Arc;
-
-// Rows of the table start in different banks, or points with one low byte would all collide.
-#define TABLE_STRIDE 258
 // Added to a segment number that is only a lower bound, since its bucket has several edges.
 #define CROWDED 128
 
@@ -60,9 +50,9 @@ void fill_table(Arc arc, global const uint* windows, local const uint* edges, lo
     for (uint e = 0; e < edge_count(arc); ++e) {
       const uint value = (x - (edges[e] >> 1)) & 255;
       f += (edges[e] & 1) != 0 ? -value : value;
-      table[(e + 1) * TABLE_STRIDE + x] = f;
+      table[(e + 1) * table_stride + x] = f;
     }
-    table[(edge_count(arc) + 1) * TABLE_STRIDE + x] = 0;
+    table[(edge_count(arc) + 1) * table_stride + x] = 0;
   }
 }
 
@@ -144,7 +134,7 @@ kernel void project_arc(LaunchRange range, global const Arc* arcs, global const 
         s.z = settle(arc, edges, s.z, x.z);
         s.w = settle(arc, edges, s.w, x.w);
       }
-      const uint4 place = s * TABLE_STRIDE + (x & 255);
+      const uint4 place = s * table_stride + (x & 255);
       sum += table[place.x] + table[place.y] + table[place.z] + table[place.w];
     }
     if (atomic_add(&sums[row], sum) > UINT_MAX - sum) atomic_inc(&sums[row_count + row]);

@@ -1,22 +1,24 @@
 // The kernels of rank.cl that turn the graph round and sum over it. The sources of vertex v are
 // from sources[starts[v]] up to sources[starts[v + 1]].
 
+#include "rank_shared.h"
+
 // A vertex with more sources than this is a hub.
 #define MOST_BELOW_HUB 256
 #define HUB_BATCH 2048
-#define STRETCH 128
 
 kernel void count_edges(LaunchRange range, global const uint* targets, global uint* counts) {
   if (in_range(range)) atomic_inc(counts + targets[item_index(range, 0)]);
 }
 
-// Each item takes STRETCH of the `size` counts. It notes their sum, and how many are of hubs.
+// Each item takes stretch_length of the `size` counts. It notes their sum, and how many are of
+// hubs.
 kernel void sum_counts(LaunchRange range, global const uint* counts, ulong size,
                        global uint2* sums) {
   if (!in_range(range)) return;
-  const ulong first = item_index(range, 0) * STRETCH;
+  const ulong first = item_index(range, 0) * stretch_length;
   uint2 sum = 0;
-  for (ulong i = first; i < min(first + STRETCH, size); ++i)
+  for (ulong i = first; i < min(first + stretch_length, size); ++i)
     sum += (uint2)(counts[i], counts[i] > MOST_BELOW_HUB);
   sums[item_index(range, 0)] = sum;
 }
@@ -26,10 +28,10 @@ kernel void sum_counts(LaunchRange range, global const uint* counts, ulong size,
 kernel void find_ends(LaunchRange range, global uint* counts, ulong size,
                       global const uint2* earlier, global uint* hubs) {
   if (!in_range(range)) return;
-  const ulong first = item_index(range, 0) * STRETCH;
+  const ulong first = item_index(range, 0) * stretch_length;
   uint end = earlier[item_index(range, 0)].x;
   uint hub = earlier[item_index(range, 0)].y;
-  for (ulong i = first; i < min(first + STRETCH, size); ++i) {
+  for (ulong i = first; i < min(first + stretch_length, size); ++i) {
     if (counts[i] > MOST_BELOW_HUB) hubs[hub++] = (uint)i;
     counts[i] = end += counts[i];
   }

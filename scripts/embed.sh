@@ -1,8 +1,12 @@
 #!/bin/sh
-# Prints C++ that builds the kernel file $1 into the program, under its base name.
+# Prints C++ that builds the given kernel files into the program, each under its base name.
 set -eu
 
-echo '#include "runtime/program/kernel_source.hpp"'
-printf 'static const puzzler::ocl::EmbeddedKernel embedded("%s", R"kernel_file(' "$1"
-cat "$1"
-echo ')kernel_file");'
+echo '#include "runtime/program/embedded.hpp"'
+echo 'static const puzzler::ocl::EmbeddedKernel embedded[] = {'
+for file; do
+  printf '{"%s", R"kernel_file(' "$file"
+  cat "$file"
+  echo ')kernel_file"},'
+done
+echo '};'

@@ -9,7 +9,7 @@ install_missing "${build_packages[@]}" "${test_packages[@]}" "${peer_packages[@]
   "${lint_packages[@]}"
 
 folders=(bench examples include kernels puzzles src templates tests)
-mapfile -t sources < <(find "${folders[@]}" -name '*.[ch]pp' -o -name '*.cl' -o -name '*.c')
+mapfile -t sources < <(find "${folders[@]}" -name '*.[ch]pp' -o -name '*.cl' -o -name '*.[ch]')
 if [[ ${1:-} == --fix ]]; then
   exec clang-format -i "${sources[@]}"
 fi

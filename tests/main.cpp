@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
   setenv("RC_PARAMS", "seed=1 max_success=200", 0);
   // For the programs that tests start: some must die by their own signals, and some run in gdb.
   setenv("ASAN_OPTIONS", "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_abort=0", 1);
-  ocl::use_settings(test::default_settings());
+  ocl::prepare_process(test::default_settings());
   for (const char* variable :
        {"PUZZLER_DEVICE", "PUZZLER_THREADS", "PUZZLER_DEBUG", "PUZZLER_LIMITS", "PUZZLER_TRACE",
         "PUZZLER_KERNEL_DIR", "PUZZLER_CACHE_DIR", "HPCE_SELECT_PLATFORM", "HPCE_SELECT_DEVICE",

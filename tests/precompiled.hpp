@@ -5,8 +5,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <random>
-
-#include "src/cli/precompiled.hpp"
+#include "src/precompiled.hpp"
 
 #endif

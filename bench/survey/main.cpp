@@ -60,7 +60,7 @@ std::string survey_one(const Document& input, const Rates& rates) {
   const bool is_feasible = input.puzzle->reference_seconds(input.body) < most_reference_seconds;
   const Measurement best = measure_engine("opt", input, verifier);
 
-  Solver solver(*engine_variant(*input.puzzle, "opt"), input, Startup::ignored);
+  Solver solver = solver_for("opt", input);
   double floor = 0;
   std::vector<std::string> working;
   for (const Term& term : floor_terms(input, solver.solve().output)) {
@@ -79,8 +79,8 @@ std::string survey_one(const Document& input, const Rates& rates) {
 }
 
 void survey(std::string_view only) {
-  const ocl::Hardware hardware = ocl::select_hardware().front();
-  const Rates rates = measure_rates(&hardware);
+  const ocl::Hardware hardware = ocl::select_hardware(settings_from_variables()).front();
+  const Rates rates = measure_rates(&hardware, settings_from_variables());
   print_rates(rates);
 
   fmt::print("\n");

@@ -1,5 +1,5 @@
 // Mistakes inside a kernel. The host code is right, and each fault is in a kernel file.
-#include "examples/mistakes/engines.hpp"
+#include "engines.hpp"
 
 namespace mistakes {
 namespace {

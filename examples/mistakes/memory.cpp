@@ -1,5 +1,5 @@
 // Mistakes in sizing and copying buffers. The kernels are right.
-#include "examples/mistakes/engines.hpp"
+#include "engines.hpp"
 
 namespace mistakes {
 namespace {

@@ -5,6 +5,7 @@
 #include <array>
 #include <numeric>
 
+#include "kernels/decompose_shared.h"
 #include "puzzler/opencl.hpp"
 #include "puzzles/decompose/puzzle.hpp"
 #include "puzzles/shared/groups.hpp"
@@ -12,11 +13,6 @@
 
 namespace puzzler::decompose {
 namespace {
-
-// As in the kernels.
-constexpr std::uint64_t panel_width = 64;
-constexpr std::uint64_t panel_words = panel_width / 4;
-constexpr std::uint64_t patch_side = 8;
 
 /// The host asks how many pivots there have been only once in so many panels.
 constexpr std::uint64_t panels_per_wait = 16;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "kernels/edit_distance_shared.h"
 #include "puzzler/opencl.hpp"
 #include "puzzles/edit_distance/band.hpp"
 #include "puzzles/shared/groups.hpp"
@@ -11,10 +12,6 @@
 
 namespace puzzler::edit_distance {
 namespace {
-
-// As in the kernels.
-constexpr std::int64_t block_columns = 32;
-constexpr std::uint64_t table_words_per_item = 32;
 
 struct Texts {
   Table table;

@@ -3,6 +3,7 @@
 // devices.
 #include <algorithm>
 
+#include "kernels/gaussian_blur_shared.h"
 #include "puzzler/opencl.hpp"
 #include "puzzles/gaussian_blur/coarse.hpp"
 #include "puzzles/gaussian_blur/weights.hpp"
@@ -14,17 +15,13 @@ namespace {
 
 using Pixels = std::span<const std::uint8_t>;
 
-// As in the kernels.
-constexpr std::uint64_t run = 16;
-constexpr std::int64_t padding = 20;
-
 constexpr std::uint64_t strip_pixels = 15 << 20;
 
 /// The weights for the kernels' sliding window: zeroes, the whole Gaussian, and more zeroes.
 List<float> padded_weights(const std::vector<double>& weights, std::int64_t radius) {
-  List<float> padded(2 * (radius + padding) + 1, 0);
+  List<float> padded(2 * (radius + weight_padding) + 1, 0);
   for (std::int64_t d = -radius; d <= radius; ++d) {
-    padded[padding + radius + d] = static_cast<float>(weights[std::abs(d)]);
+    padded[weight_padding + radius + d] = static_cast<float>(weights[std::abs(d)]);
   }
   return padded;
 }
@@ -32,7 +29,7 @@ List<float> padded_weights(const std::vector<double>& weights, std::int64_t radi
 Range lines_and_runs(Device& device, const char* kernel, std::uint64_t lines,
                      std::uint64_t length) {
   const std::uint64_t group = group_size(device, kernel, 2 * device.group_multiple(kernel), 64);
-  return Range(lines, ceil_div(length, run)).in_groups_of(group, 1);
+  return Range(lines, ceil_div(length, run_length)).in_groups_of(group, 1);
 }
 
 /// Copies the rows from `first` on, which may begin and end outside the image.

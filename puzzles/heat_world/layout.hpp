@@ -1,12 +1,11 @@
 // How the OpenCL engine cuts the plate, to suit a device.
 #pragma once
 
+#include "kernels/heat_world_shared.h"
 #include "puzzler/opencl.hpp"
 
 namespace puzzler::heat_world {
 
-/// The side of the cells that one work-item keeps in its registers. As in the kernels.
-inline constexpr std::uint64_t patch_side = 8;
 /// A patch's four edges, in floats.
 inline constexpr std::uint64_t edge_floats = 4 * patch_side;
 

@@ -56,7 +56,7 @@ Rule make_rule(const Input& input, float peak) {
   rule.ratio = rule.is_wild != 0 ? 0 : rule.keep / rule.rate;
   float weight = rule.keep;
   for (std::size_t code = 0; code < held_code; ++code, weight += rule.rate) {
-    rule.factors.at(code) = rule.is_wild != 0 ? weight : rule.rate / weight;
+    rule.factors[code] = rule.is_wild != 0 ? weight : rule.rate / weight;
   }
   rule.factors[held_code] = -1;
   return rule;

@@ -11,26 +11,10 @@
 // by at most twice that, and a weighted mean never magnifies an error.
 #pragma once
 
-#include <array>
-
+#include "kernels/heat_world_shared.h"
 #include "puzzles/heat_world/puzzle.hpp"
 
 namespace puzzler::heat_world {
-
-/// A live cell's code is the number of its neighbours that conduct. As in the kernels.
-inline constexpr std::uint8_t held_code = 5;
-inline constexpr std::uint8_t insulator_code = 6;
-
-/// As in the kernels.
-struct Rule {
-  std::array<float, 8> factors;  ///< By code: negative if held, and 0 for an insulator.
-  float rate;
-  float keep;
-  float ratio;
-  /// Small enough that n rounds of sleep use a quarter of what the strict rule allows.
-  float quiet;
-  std::uint32_t is_wild;
-};
 
 struct Plate {
   List<std::uint8_t> codes;

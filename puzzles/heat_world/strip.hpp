@@ -19,15 +19,6 @@ class Strip {
   void read(Part rows, float* into) const;
 
  private:
-  /// As in the kernels.
-  struct Grid {
-    std::uint32_t pitch;
-    std::uint32_t halo;
-    std::uint32_t tile_side;
-    std::uint32_t tiles_across;
-    std::uint32_t tiles_down;
-  };
-
   [[nodiscard]] Extent padded() const { return {grid_.pitch, layout_.padded(rows_)}; }
   void advance_tiles(std::uint64_t steps);
 

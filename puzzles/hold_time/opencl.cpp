@@ -4,6 +4,7 @@
 // chain needs few launches.
 #include <array>
 
+#include "kernels/hold_time_shared.h"
 #include "puzzler/opencl.hpp"
 #include "puzzles/hold_time/puzzle.hpp"
 #include "puzzles/shared/groups.hpp"
@@ -11,15 +12,6 @@
 namespace puzzler::hold_time {
 namespace {
 
-/// As in the kernels.
-struct Progress {
-  std::uint32_t queued;
-  std::uint32_t visited;  ///< Kept by visit_narrow only.
-  std::uint32_t set_aside;
-  std::uint32_t shortest;
-};
-
-constexpr std::uint64_t few_sources = 512;  // As in the kernels.
 constexpr std::uint32_t widest_narrow = 1024;
 
 Output solve(const Input& input, Device& device) {

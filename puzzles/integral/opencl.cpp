@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/integral_shared.h"
 #include "puzzler/opencl.hpp"
 #include "puzzles/integral/method.hpp"
 #include "puzzles/shared/groups.hpp"
@@ -10,13 +11,6 @@
 
 namespace puzzler::integral {
 namespace {
-
-/// A sum that needs no double precision on the device: (high + low) * 2^exponent. As in the kernel.
-struct Partial {
-  float high;
-  float low;
-  std::int32_t exponent;
-};
 
 void sum_planes(const Input& input, const Nodes& nodes, Device& device, Shard& shard,
                 List<double>& planes) {

@@ -2,17 +2,13 @@
 // step's clusters and labels each tile in local memory, with the bonds of 32 sites in a word; the
 // second joins the tiles.
 #include "puzzler/opencl.hpp"
+#include "kernels/ising_shared.h"
 #include "puzzles/ising/puzzle.hpp"
 #include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::ising {
 namespace {
-
-// As in the kernels.
-constexpr std::uint64_t tile_width = 32;
-constexpr std::uint64_t tile_height = 64;
-constexpr std::uint64_t sites_per_item = 8;
 
 Output solve(const Input& input, Device& device) {
   const std::uint32_t n = input.n;

@@ -2,12 +2,10 @@
 // steps. Its orbit may enter a trap; or it may come back to a point that it has been at before.
 #pragma once
 
+#include "kernels/julia_shared.h"
 #include "puzzles/julia/puzzle.hpp"
 
 namespace puzzler::julia {
-
-/// A prime, so that the tests meet every phase of a short cycle.
-inline constexpr std::uint32_t block_steps = 7;
 
 /// A disc that no orbit escapes from, rounding and all. It is empty if none was found.
 struct Trap {

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "kernels/logic_sim_shared.h"
 #include "puzzler/opencl.hpp"
 #include "puzzles/logic_sim/method.hpp"
 #include "puzzles/shared/groups.hpp"
@@ -20,7 +21,6 @@ using Words = Buffer<std::uint32_t>;
 /// order.
 constexpr std::uint32_t least_level = 4;
 constexpr std::uint32_t longest_stretch = 1 << 14;
-constexpr std::uint64_t rows_per_item = 8;  // As in the kernel that squares.
 
 struct Pass {
   std::uint32_t first;

@@ -10,12 +10,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/mining_shared.h"
 #include "puzzles/mining/puzzle.hpp"
 
 namespace puzzler::mining {
-
-/// Terms rotated by less are left out. As in the kernel.
-inline constexpr std::uint32_t least_rotation = 11;
 
 /// The rotation of a round's term, from the number of rounds after it.
 constexpr std::uint32_t rotation(std::uint32_t later_rounds) { return 7 * later_rounds % 64; }

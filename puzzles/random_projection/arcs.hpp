@@ -2,20 +2,10 @@
 // round it. kernels/random_projection.cl says how they are used.
 #pragma once
 
+#include "kernels/random_projection_shared.h"
 #include "puzzles/random_projection/windows.hpp"
 
 namespace puzzler::random_projection {
-
-/// As the kernel declares it. Windows close in the order they open, so those that matter to an arc
-/// are consecutive: first the ones already open at its start, then the ones that open inside it.
-struct Arc {
-  std::uint32_t start;
-  std::uint32_t width;
-  std::uint32_t first_window;
-  std::uint32_t already_open;
-  std::uint32_t opening;
-  std::uint32_t closing;
-};
 
 struct Arcs {
   List<Arc> arcs;

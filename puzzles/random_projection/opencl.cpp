@@ -14,7 +14,6 @@ namespace puzzler::random_projection {
 namespace {
 
 constexpr const char* kernel = "project_arc";
-constexpr std::uint32_t table_stride = 258;  // As in the kernel.
 
 /// How a work-group's local memory is divided.
 struct Layout {

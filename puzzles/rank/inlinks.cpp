@@ -3,13 +3,12 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
 
+#include "kernels/rank_shared.h"
 #include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::rank {
 namespace {
-
-constexpr std::uint64_t stretch = 128;  // As in the kernels.
 
 std::uint64_t countable(std::uint64_t edges) {
   if (edges > UINT32_MAX) {
@@ -73,7 +72,7 @@ Inlinks::Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>
 }
 
 void Inlinks::find_ends() {
-  const std::uint64_t stretches = ceil_div(starts_.size(), stretch);
+  const std::uint64_t stretches = ceil_div(starts_.size(), stretch_length);
   const auto sums = device_.allocate<std::uint32_t>("sums of counts", {2, stretches});
   device_.launch("sum_counts", stretches, starts_, starts_.size(), sums);
   List<std::uint32_t> earlier = sums.download();

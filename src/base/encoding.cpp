@@ -7,25 +7,40 @@
 #include "puzzler/error.hpp"
 
 namespace puzzler {
+namespace {
+
+struct Converted {
+  std::string text;
+  /// From the first byte that the encoding does not allow.
+  std::size_t unread;
+};
+
+Converted to_utf8(std::string bytes, const char* encoding) {
+  Converted result{std::string(2 * bytes.size(), '\0'), bytes.size()};
+  char* from = bytes.data();
+  char* to = result.text.data();
+  std::size_t room = result.text.size();
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  iconv(converter, &from, &result.unread, &to, &room);
+  iconv_close(converter);
+  result.text.resize(result.text.size() - room);
+  return result;
+}
+
+}  // namespace
+
+bool is_utf8(const std::string& bytes) { return to_utf8(bytes, "UTF-8").unread == 0; }
 
 std::string read_text(const std::string& path, std::uint64_t max_bytes) {
   std::string bytes = File::open(path).read_rest(max_bytes);
   const bool is_little = bytes.starts_with("\xff\xfe");
   if (!is_little && !bytes.starts_with("\xfe\xff")) return bytes;
 
-  std::string text(2 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv_t converter = iconv_open("UTF-8", is_little ? "UTF-16LE" : "UTF-16BE");
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
+  const auto [text, unread] = to_utf8(bytes, is_little ? "UTF-16LE" : "UTF-16BE");
   if (unread != 0) {
     fail(ErrorKind::input, "{} starts as UTF-16, but is not that at byte {}: save it as UTF-8",
          quote(path), bytes.size() - unread);
   }
-  text.resize(text.size() - room);
   return text;
 }
 

@@ -9,10 +9,8 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "base/trace.hpp"
-#include "host/defines.hpp"
 #include "host/log.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "layer/watch/snapshots.hpp"
 #include "model/document.hpp"
 #include "runtime/device/runtime.hpp"
@@ -62,7 +60,7 @@ std::string saves(const Options& options) {
   return list;
 }
 
-void apply(const Options& options) {
+Settings apply(const Options& options) {
   Settings chosen{.device = device_choice(options),
                   .debug = parse_debug_mode(options.debug),
                   .sanitize = check::parse_checks(options.sanitize),
@@ -70,8 +68,8 @@ void apply(const Options& options) {
                   .profile = options.profile,
                   .limits = parse_limits(options.limits),
                   .kernel_folder = kernel_folder(options),
-                  .cache_folder = cache_folder(options)};
-  defines() = parse_defines(options.defines);
+                  .cache_folder = cache_folder(options),
+                  .defines = parse_defines(options.defines)};
   if (!options.threads.empty()) {
     chosen.threads = static_cast<int>(
         parse_integer(options.threads, "PUZZLER_THREADS (--threads)", 1, max_threads));
@@ -81,8 +79,9 @@ void apply(const Options& options) {
          "--sanitize runs on a real device and --debug=deep in a simulator, so choose one");
   ocl::parse_device_choice(chosen.device);
   if (!options.trace.empty()) join_trace(options.trace, create_trace(options.trace));
-  ocl::use_settings(chosen);
+  ocl::prepare_process(chosen);
   for (const std::string& plugin : options.plugins) load_plugin(plugin);
+  return chosen;
 }
 
 std::string repeat_flags(const Options& options) {
@@ -90,14 +89,14 @@ std::string repeat_flags(const Options& options) {
   const auto add = [&](std::string_view flag, const std::string& value) {
     if (!value.empty()) flags += fmt::format(" --{}={}", flag, shell_word(value));
   };
-  add("device", settings().device == "auto" ? "" : settings().device);
+  add("device", device_choice(options) == "auto" ? "" : device_choice(options));
   add("threads", options.threads);
   add("debug", options.debug);
   if (check::parse_checks(options.sanitize).any())
     flags +=
         options.sanitize == "all" ? " --sanitize" : " --sanitize=" + shell_word(options.sanitize);
   add("limits", options.limits);
-  add("kernel-dir", settings().kernel_folder);
+  add("kernel-dir", kernel_folder(options));
   for (const std::string& define : options.defines) add("define", define);
   for (const std::string& plugin : options.plugins) add("plugin", plugin);
   return flags;

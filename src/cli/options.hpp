@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "host/settings.hpp"
+
 namespace puzzler::cli {
 
 struct Options {
@@ -23,15 +25,15 @@ struct Options {
   std::vector<std::string> defines{};
 };
 
-/// Checks the options, and puts them into effect. It may run a plugin's or a driver's code.
-void apply(const Options& options);
+/// Checks the options, prepares the process and loads the plugins. It may run a driver's code.
+Settings apply(const Options& options);
 
 /// Empty if there is to be none.
 std::string cache_folder(const Options& options);
 /// The list for the layer, once it has been checked.
 std::string saves(const Options& options);
 
-/// The flags that reproduce the settings in effect, each after a space.
+/// The flags that reproduce these options and the variables behind them, each after a space.
 std::string repeat_flags(const Options& options);
 
 void apply_log_level(const std::string& text);

@@ -3,6 +3,7 @@
 
 #include "grade/config.hpp"
 #include "grade/store.hpp"
+#include "host/settings.hpp"
 
 namespace puzzler::grade {
 
@@ -28,6 +29,8 @@ struct Plan {
   std::string deadline_flag{};
   /// What this run has to tell the instructor, in sentences. They are not saved.
   Words notes{};
+  /// Those of the grader's own solves, which are not saved either.
+  Settings settings{};
 
   /// Logs it too.
   void note(const std::string& sentence);

@@ -8,11 +8,6 @@
 
 namespace puzzler {
 
-Values& defines() {
-  static Values values;
-  return values;
-}
-
 Values parse_defines(const std::vector<std::string>& words) {
   Values values;
   for (const std::string_view word : words) {

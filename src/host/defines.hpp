@@ -11,9 +11,6 @@ namespace puzzler {
 /// Of an engine's parameters, by their names.
 using Values = std::map<std::string, std::string>;
 
-/// Those of --define, for the whole process.
-Values& defines();
-
 /// Each is NAME=V, or NAME for NAME=1. The last of a name wins.
 Values parse_defines(const std::vector<std::string>& words);
 

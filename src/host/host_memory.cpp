@@ -10,9 +10,9 @@
 #include <mutex>
 
 #include "base/heap_blocks.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "puzzler/error.hpp"
 
 // Null unless AddressSanitizer is in the process, as it is for a project's `make asan`.
@@ -25,6 +25,8 @@ namespace puzzler {
 namespace {
 
 bool has_asan() { return &__asan_poison_memory_region != nullptr; }
+
+bool poisons_new_memory = false;
 
 constexpr std::size_t smallest_pooled = std::size_t{64} << 10;
 constexpr std::align_val_t alignment{64};
@@ -140,7 +142,7 @@ void require_memory(std::uint64_t count, std::uint64_t bytes_each, std::string_v
 void* detail::allocate_host(std::size_t bytes) {
   void* const block =
       bytes < smallest_pooled ? operator new(bytes, alignment) : pool().take(block_size(bytes));
-  if (settings().checks()) std::memset(block, poison_byte, bytes);
+  if (poisons_new_memory) std::memset(block, poison_byte, bytes);
   if (has_asan() && bytes >= smallest_pooled)
     __asan_poison_memory_region(static_cast<char*>(block) + bytes, block_size(bytes) - bytes);
   note_allocation(block, bytes);
@@ -158,8 +160,10 @@ void detail::release_host(void* block, std::size_t bytes) noexcept {
   }
 }
 
+void poison_new_host_memory(bool is_on) { poisons_new_memory = is_on; }
+
 bool has_untouched_room(std::uint64_t bytes) {
-  return !settings().checks() && bytes <= pool().room() / 4;
+  return !poisons_new_memory && bytes <= pool().room() / 4;
 }
 
 bool reserve_host_memory(std::uint64_t bytes) { return pool().reserve(bytes); }

@@ -23,9 +23,10 @@ void scrub_host_pool();
 /// What fresh and recycled memory is filled with, where it is filled at all. Repeated, it makes a
 /// huge integer or float, which no sum hides.
 inline constexpr std::uint8_t poison_byte = 0x7b;
+void poison_new_host_memory(bool is_on);
 
-/// Whether a List may reserve this much on the chance that it is needed. In debug mode none may,
-/// since new memory is overwritten at once.
+/// Whether a List may reserve this much on the chance that it is needed. None may while new
+/// memory is poisoned.
 bool has_untouched_room(std::uint64_t bytes);
 
 }  // namespace puzzler

@@ -10,11 +10,14 @@
 #include <fstream>
 #include <memory>
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "host/settings.hpp"
 
 namespace puzzler {
 namespace {
+
+std::uint64_t host_limit_bytes = unlimited;
+int chosen_threads = 0;
 
 /// The tightest limit on a control group and its ancestors.
 std::uint64_t group_limit(const std::filesystem::path& root, std::filesystem::path group,
@@ -77,8 +80,10 @@ std::optional<std::uint64_t> proc_bytes(const char* path, std::string_view key) 
 
 std::uint64_t host_capacity_bytes() {
   static const std::uint64_t capacity = measure_capacity();
-  return std::min(capacity, settings().limits.host_mem);
+  return std::min(capacity, host_limit_bytes);
 }
+
+void limit_host_capacity(std::uint64_t bytes) { host_limit_bytes = bytes; }
 
 std::string advice_on_address_space() {
   rlimit limit{};
@@ -100,8 +105,10 @@ std::string cpu_name() {
 }
 
 int thread_count() {
-  return settings().threads > 0 ? settings().threads : tbb::info::default_concurrency();
+  return chosen_threads > 0 ? chosen_threads : tbb::info::default_concurrency();
 }
+
+void set_thread_count(int count) { chosen_threads = count; }
 
 void without_threads(const std::function<void()>& work) { tbb::task_arena(1).execute(work); }
 

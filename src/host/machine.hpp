@@ -15,16 +15,18 @@ std::string proc_value(const char* path, std::string_view key);
 std::optional<std::uint64_t> proc_bytes(const char* path, std::string_view key);
 
 /// The memory this process may use: the least of what was free when it first asked, its control
-/// group's limit, its address-space limit and the host_mem limit.
+/// group's limit, its address-space limit and that of limit_host_capacity().
 std::uint64_t host_capacity_bytes();
+void limit_host_capacity(std::uint64_t bytes);
 
 std::string cpu_name();
 
 /// An environment variable, or "" if it is not set.
 std::string variable(const char* name);
 
-/// PUZZLER_THREADS, or the number of cores.
+/// The size of the process's pool of threads. Setting 0 gives one for each core.
 int thread_count();
+void set_thread_count(int count);
 /// Runs `work` with thread_count() TBB threads at its disposal.
 void with_threads(const std::function<void()>& work);
 

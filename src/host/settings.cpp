@@ -4,17 +4,6 @@
 #include "puzzler/error.hpp"
 
 namespace puzzler {
-namespace {
-
-Settings& current() {
-  static Settings settings;
-  return settings;
-}
-
-}  // namespace
-
-const Settings& settings() { return current(); }
-void configure(Settings settings) { current() = std::move(settings); }
 
 DebugMode parse_debug_mode(std::string_view text) {
   const std::string mode = lower_case(trim(text));

@@ -1,4 +1,4 @@
-// What the PUZZLER_ variables and their flags decide, for the whole process.
+// What the PUZZLER_ variables and their flags decide. Whatever needs them is given them.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 
 #include "base/limits.hpp"
 #include "check/checks.hpp"
+#include "host/defines.hpp"
 
 namespace puzzler {
 
@@ -21,16 +22,13 @@ struct Settings {
   Limits limits{};
   std::string kernel_folder{};
   std::string cache_folder{};  ///< Empty means no program cache.
+  Values defines{};
 
   /// Whether the layer checks every command.
   [[nodiscard]] bool checks() const {
     return debug != DebugMode::off || sanitize.any() || !saves.empty();
   }
 };
-
-const Settings& settings();
-/// A program that may use OpenCL calls ocl::use_settings instead.
-void configure(Settings settings);
 
 DebugMode parse_debug_mode(std::string_view text);
 

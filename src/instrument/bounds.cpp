@@ -3,7 +3,6 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 
-#include <ranges>
 
 #include "base/process.hpp"
 #include "base/text.hpp"
@@ -125,7 +124,7 @@ class Tester {
 
     Bounds bounds{values_.declare("bool"), can_clamp && sum_ ? clamped(subscripts) : ""};
     std::string passed = "1";
-    for (const Test& test : std::views::reverse(tests)) {
+    for (const Test& test : llvm::reverse(tests)) {
       if (!is_silenced)
         body_.on_stray(fmt::format("({} & !{})", passed, test.passes),
                        body_.site(access_, Kind::out_of_bounds, test.length), test.clue);

@@ -84,6 +84,7 @@ bool tracking() {
 }
 
 bool checking() { return config().checks; }
+bool logging() { return config().log; }
 bool instrumenting() { return config().sanitize.any() || counting(); }
 
 void configure(Config config) {

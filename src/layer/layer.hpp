@@ -28,6 +28,7 @@ struct Config {
 /// No OpenCL object may be alive. It has no effect under `puzzler debug`, whose orders stand.
 void configure(Config config);
 bool checking();
+bool logging();
 /// For --sanitize or for a profile.
 bool instrumenting();
 
@@ -88,6 +89,9 @@ struct Source {
 
 /// Lets the layer instrument a program that our runtime has built.
 void show_source(cl_program program, cl_device_id device, const Source& source);
+
+/// Says this once, in any mode, and keeps it for a supervisor to repeat.
+void warn(const std::string& message);
 
 /// Call before an engine's first run.
 void begin_run();

@@ -88,6 +88,8 @@ void report_note(const check::Place& place, std::string_view topic, const std::s
          {.kind = {}, .message = message, .place = place});
 }
 
+void warn(const std::string& message) { report_note({}, message, "warning: " + message); }
+
 void report_unchecked(const std::string& what) {
   if (checking() || counting())
     remark("unchecked " + what, Remark::unchecked, {.kind = {}, .message = what});

@@ -113,12 +113,13 @@ void measure_kernels(Device& device, Rates& rates) {
 
 }  // namespace
 
-Rates measure_rates(const ocl::Hardware* hardware) {
+Rates measure_rates(const ocl::Hardware* hardware, const Settings& settings) {
   Rates rates;
   measure_host(rates);
   if (hardware == nullptr) return rates;
-  static_cast<Ceilings&>(rates) = measure_ceilings(*hardware);
-  Device device = ocl::open_device(*hardware, ocl::find_kernel_source("puzzler_rates.cl"));
+  static_cast<Ceilings&>(rates) = measure_ceilings(*hardware, settings);
+  Device device =
+      ocl::open_device(*hardware, ocl::find_kernel_source("puzzler_rates.cl", settings));
   measure_kernels(device, rates);
   rates.gpu = hardware->info.name;
   return rates;

@@ -77,7 +77,7 @@ void Score::add(std::uint32_t scale, double solve_seconds, double budget_seconds
     value += (budget_seconds - seconds) / solve_seconds;
 }
 
-Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
+Score climb_ladder(const EngineEntry& engine, const Settings& settings, const ScoreRules& rules,
                    const std::function<void(const Score&, const Placement&)>& on_step) {
   const PuzzleEntry& puzzle = find_puzzle(engine.puzzle_name());
   const double deadline = now_seconds() + rules.cap_seconds;
@@ -93,7 +93,8 @@ Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
         score.end = LadderEnd::size;
         break;
       }
-      Solver solver(engine, *input, Startup::ignored);  // A whole ladder repays opening a GPU.
+      // A whole ladder repays opening a GPU.
+      Solver solver(engine, *input, settings, Startup::ignored);
       const Solution solution = solver.solve();
       ++score.checked[checks.check(*input, solver.placement(), solution, score.seconds,
                                    fmt::format("at n = {} with seed {}", input->scale, seed))];

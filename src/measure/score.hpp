@@ -39,7 +39,7 @@ std::optional<Document> ladder_input(const PuzzleEntry& puzzle, std::uint32_t st
                                      std::uint32_t seed);
 
 /// Calls `on_step` after each solve. Throws ErrorKind::mismatch at a wrong answer.
-Score climb_ladder(const EngineEntry& engine, const ScoreRules& rules,
+Score climb_ladder(const EngineEntry& engine, const Settings& settings, const ScoreRules& rules,
                    const std::function<void(const Score&, const Placement&)>& on_step);
 
 }  // namespace puzzler

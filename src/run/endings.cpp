@@ -49,14 +49,15 @@ std::string crash_message(int signal, const layer::Flight& flight, std::string_v
   if (!flight.kernel.empty()) {
     advice = fmt::format(
         "{} On a CPU device, large private arrays can also overflow the stack, which holds those "
-        "of "
-        "a whole group{}: use smaller groups, or `ulimit -s`. For a fault in host code, put `gdb "
+        "of a whole group{}: use smaller groups, or `ulimit -s`. For a fault in host code, put "
+        "`gdb "
         "--args` before the command.",
         stray_advice, flight.group_items > 0 ? fmt::format(" ({} items)", flight.group_items) : "");
   }
   if (!flight.kernel.empty() && !flight.huge_buffer.empty())
     advice = fmt::format("{} {}", trim(index_advice(flight)), stray_advice);
   if (signal == SIGKILL) advice = "The system does this when it runs out of memory.";
+  if (signal == SIGABRT || signal == SIGSEGV) advice += advice_on_address_space();
   return fmt::format("crashed with signal {} ({}) while {}{}\n{}", signal, strsignal(signal),
                      flight.activity, flight.enqueues, advice);
 }

@@ -115,7 +115,7 @@ Values values_for(const Placement& placement, const Values& defined) {
   if (!saved.empty()) {
     log_once(LogLevel::info,
              fmt::format("{} is tuned for this device: {}, from {}", placement.engine->name,
-                         describe_values(saved), winners_file(*placement.engine)));
+                         describe_values(saved), winners_file(placement)));
   }
   Values values = defined;
   values.merge(saved);
@@ -123,8 +123,10 @@ Values values_for(const Placement& placement, const Values& defined) {
   return values;
 }
 
-ocl::KernelSource kernel_source_of(const EngineEntry& engine, const Values& values) {
-  ocl::KernelSource source = ocl::find_kernel_source(engine.kernel_file.name, engine.folder());
+ocl::KernelSource kernel_source_of(const EngineEntry& engine, const Settings& settings,
+                                   const Values& values) {
+  ocl::KernelSource source =
+      ocl::find_kernel_source(engine.kernel_file.name, settings, engine.folder());
   source.options = engine.kernel_file.options;
   if (values.empty()) return source;
   source.options = remaining_options(source.options, values);
@@ -141,9 +143,10 @@ void put_in_effect(const Values& values) {
   state.values = values;
 }
 
-void warn_of_unused(const EngineEntry& engine, const Values& defined) {
+void warn_of_unused(const Placement& placement, const Values& defined) {
+  const EngineEntry& engine = *placement.engine;
   if (defined.empty() || engine.name.ends_with(".ref")) return;
-  const ocl::KernelSource source = kernel_source_of(engine, {});
+  const ocl::KernelSource source = kernel_source_of(engine, placement.settings, {});
   for (const auto& [name, value] : defined) {
     if (in_effect().read.contains(name) || may_mention(source, name)) continue;
     log_once(LogLevel::error,

@@ -15,12 +15,13 @@ std::vector<Tunable::Parameter> declared_parameters(const EngineEntry& engine);
 Values values_for(const Placement& placement, const Values& defined);
 
 /// The engine's kernel file, with the values as macros.
-ocl::KernelSource kernel_source_of(const EngineEntry& engine, const Values& values);
+ocl::KernelSource kernel_source_of(const EngineEntry& engine, const Settings& settings,
+                                   const Values& values);
 
 /// Makes these the values that parameter() returns.
 void put_in_effect(const Values& values);
 
 /// After a solve: warns of each name in `defined` that can have made no difference to it.
-void warn_of_unused(const EngineEntry& engine, const Values& defined);
+void warn_of_unused(const Placement& placement, const Values& defined);
 
 }  // namespace puzzler

@@ -7,7 +7,6 @@
 
 #include "base/cache.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "puzzler/log.hpp"
 #include "puzzler/version.hpp"
 
@@ -20,8 +19,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rates, bus_byte, device_byte, instruction, lo
 
 namespace {
 
-std::filesystem::path rates_file() {
-  return entry_path(settings().cache_folder,
+std::filesystem::path rates_file(const std::string& cache_folder) {
+  return entry_path(cache_folder,
                     fmt::format("{} {} {}", version, cpu_name(), tbb::info::default_concurrency()),
                     "rates");
 }
@@ -59,9 +58,9 @@ void assume_gpu(Rates& rates, const ocl::Hardware* gpu) {
   rates.opening = 0.33;
 }
 
-Rates kept_or_typical() {
+Rates kept_or_typical(const std::string& cache_folder) {
   try {
-    if (!settings().cache_folder.empty()) return load_entry(rates_file());
+    if (!cache_folder.empty()) return load_entry(rates_file(cache_folder));
   } catch (const std::exception&) {
     log_line(LogLevel::verbose, "assuming typical rates; `puzzler doctor` measures this machine's");
   }
@@ -88,16 +87,18 @@ double shared_seconds(const HostWork& work, const Rates& rates, int threads) {
 
 }  // namespace
 
-Rates known_rates(const ocl::Hardware* gpu) {
+Rates known_rates(const std::string& cache_folder, const ocl::Hardware* gpu) {
   static std::pair<std::string, std::optional<Rates>> loaded;
-  if (!loaded.second || loaded.first != settings().cache_folder)
-    loaded = {settings().cache_folder, kept_or_typical()};
+  if (!loaded.second || loaded.first != cache_folder)
+    loaded = {cache_folder, kept_or_typical(cache_folder)};
   Rates rates = *loaded.second;
   if (rates.gpu.empty() || (gpu != nullptr && gpu->info.name != rates.gpu)) assume_gpu(rates, gpu);
   return rates;
 }
 
-void keep_rates(const Rates& rates) { store_entry(rates_file(), rates); }
+void keep_rates(const std::string& cache_folder, const Rates& rates) {
+  store_entry(rates_file(cache_folder), rates);
+}
 
 double seconds_on_host(const HostWork& work, const Rates& rates, int threads) {
   const double share = std::min(1.0, 1.0 * threads / tbb::info::default_concurrency());

@@ -35,9 +35,9 @@ struct Rates : Ceilings {
 
 /// Those that were kept, or else typical ones. Without `gpu`, it is the one that was measured, or a
 /// large one; so no driver need be loaded to learn that a job is too small for any.
-Rates known_rates(const ocl::Hardware* gpu = nullptr);
+Rates known_rates(const std::string& cache_folder, const ocl::Hardware* gpu = nullptr);
 /// Throws if the cache cannot be written.
-void keep_rates(const Rates& rates);
+void keep_rates(const std::string& cache_folder, const Rates& rates);
 
 double seconds_on_host(const HostWork& work, const Rates& rates, int threads);
 double seconds_on_gpu(const DeviceWork& work, const Rates& rates, int threads);

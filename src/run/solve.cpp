@@ -4,7 +4,6 @@
 
 #include "base/errors.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "layer/layer.hpp"
 #include "model/field_arrays.hpp"
 #include "puzzler/log.hpp"
@@ -17,7 +16,7 @@ namespace puzzler {
 namespace {
 
 /// What to add to a failed solve's message, or "".
-std::string advice_on(const Error& error) {
+std::string advice_on(const Error& error, const Settings& settings) {
   const layer::Flight flight = layer::flight_of(getpid());
   const std::string index = index_advice(flight);
   const auto* const call = dynamic_cast<const ocl::CallError*>(&error);
@@ -27,17 +26,18 @@ std::string advice_on(const Error& error) {
         "--sanitize names the line.{}",
         flight.enqueues, index);
   }
-  if (error.kind() == ErrorKind::device_memory && settings().debug == DebugMode::deep)
+  if (error.kind() == ErrorKind::device_memory && settings.debug == DebugMode::deep)
     return "\nOclgrind has little memory; --sanitize checks on the real device." + index;
-  return error.kind() == ErrorKind::debug && !settings().sanitize.any() ? index : "";
+  return error.kind() == ErrorKind::debug && !settings.sanitize.any() ? index : "";
 }
 
 }  // namespace
 
-Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup, Answer answer)
-    : input_(input), defines_(answer == Answer::expected ? Values() : defines()) {
+Solver::Solver(const EngineEntry& engine, const Document& input, const Settings& settings,
+               Startup startup, Answer answer)
+    : input_(input), defines_(answer == Answer::expected ? Values() : settings.defines) {
   Stage stage("setting up " + engine.name);
-  placement_ = place(engine, input, startup);
+  placement_ = place(engine, input, settings, startup);
   values_ = values_for(placement_, defines_);
   try {
     layer::begin_run();
@@ -54,7 +54,7 @@ Solver::Solver(const EngineEntry& engine, const Document& input, Startup startup
 void Solver::open_devices() {
   const EngineEntry& engine = *placement_.engine;
   if (!engine.uses_opencl()) return;
-  const ocl::KernelSource source = kernel_source_of(engine, values_);
+  const ocl::KernelSource source = kernel_source_of(engine, placement_.settings, values_);
   for (const ocl::Hardware& hardware : placement_.hardware) {
     devices_.push_back(ocl::open_device(hardware, source));
   }
@@ -69,7 +69,7 @@ void Solver::open_devices() {
 
 void Solver::turn_to_host(const Error& reason) {
   log_line(LogLevel::info, "using the CPU, because the GPU cannot be used: {}", reason.what());
-  placement_ = {&find_engine(input_.puzzle->name + ".tbb")};
+  placement_ = {&find_engine(input_.puzzle->name + ".tbb"), placement_.settings};
   devices_.clear();
 }
 
@@ -105,7 +105,7 @@ Solution Solver::run_engine() {
   });
   solution.used_opencl = engine.uses_opencl() || layer::commands_seen() > commands;
   restore_copy();
-  warn_of_unused(engine, std::exchange(defines_, {}));
+  warn_of_unused(placement_, std::exchange(defines_, {}));
   return solution;
 }
 
@@ -130,9 +130,9 @@ Solution Solver::run_and_debug() {
 
 Solution Solver::solve() {
   try {
-    return settings().checks() ? run_and_debug() : run_engine();
+    return placement_.settings.checks() ? run_and_debug() : run_engine();
   } catch (const Error& error) {
-    if (const std::string advice = advice_on(error); !advice.empty())
+    if (const std::string advice = advice_on(error, placement_.settings); !advice.empty())
       throw Error(error.kind(), error.what() + advice);
     if (!placement_.is_guess || error.kind() != ErrorKind::device_memory) throw;
     turn_to_host(error);

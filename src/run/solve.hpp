@@ -18,16 +18,15 @@ struct Solution {
 
 /// A plugin's engine could change its input, and so what its answer is checked against. It gets a
 /// copy unless nothing here will check the answer. An `expected` one is for checking others with,
-/// so
-/// --define does not reach its engine.
+/// so --define does not reach its engine.
 enum class Answer { checked, unchecked, expected };
 
 /// An engine that is ready to solve one input, any number of times.
 class Solver {
  public:
   /// Opens the devices and builds the kernels. `input` must outlive the Solver.
-  Solver(const EngineEntry& engine, const Document& input, Startup startup = Startup::counted,
-         Answer answer = Answer::checked);
+  Solver(const EngineEntry& engine, const Document& input, const Settings& settings,
+         Startup startup = Startup::counted, Answer answer = Answer::checked);
 
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] double setup_seconds() const { return setup_seconds_; }

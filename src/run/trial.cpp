@@ -28,12 +28,13 @@ Verify verify(const Solver& solver, const Document& input, const Solution& solut
 }
 
 /// It counts only if there was an answer to get right.
-void try_case(const EngineEntry& engine, const Document& input, TrialProgress& progress) {
+void try_case(const EngineEntry& engine, const Settings& settings, const Document& input,
+              TrialProgress& progress) {
   try {
     // Memory is recycled, and could hold the last case's answer.
     scrub_host_pool();
     ocl::scrub_device_pools();
-    Solver solver(engine, input);
+    Solver solver(engine, input, settings);
     const Solution solution = solver.solve();
     progress.used_opencl = progress.used_opencl || solution.used_opencl;
     const Verify method = verify(solver, input, solution, "from " + engine.name);
@@ -77,7 +78,7 @@ std::optional<Document> answer_to(const Document& input) {
   }
 }
 
-void run_trials(const EngineEntry& engine, const Trials& trials,
+void run_trials(const EngineEntry& engine, const Settings& settings, const Trials& trials,
                 const std::function<void(const TrialProgress&)>& note) {
   const PuzzleEntry& puzzle = find_puzzle(engine.puzzle_name());
   CasePlan plan(trials);
@@ -90,7 +91,7 @@ void run_trials(const EngineEntry& engine, const Trials& trials,
     note(progress);
     const double start = now_seconds();
     if (const std::optional<Document> input = generate(puzzle, trials, progress)) {
-      try_case(engine, *input, progress);
+      try_case(engine, settings, *input, progress);
     } else {
       break;
     }

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "host/settings.hpp"
 #include "model/document.hpp"
 #include "model/registry.hpp"
 #include "run/case_plan.hpp"
@@ -28,7 +29,7 @@ struct TrialProgress {
 
 /// Solves and checks the cases from the smallest up, and throws at the first failure. Calls `note`
 /// before each, and at the end.
-void run_trials(const EngineEntry& engine, const Trials& trials,
+void run_trials(const EngineEntry& engine, const Settings& settings, const Trials& trials,
                 const std::function<void(const TrialProgress&)>& note);
 
 }  // namespace puzzler

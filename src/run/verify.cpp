@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "model/acceptance.hpp"
 #include "puzzler/log.hpp"
 #include "run/solve.hpp"
@@ -69,11 +68,12 @@ double Verifier::seconds_for(Verify method, const Placement& solver) const {
   }
   const EngineEntry* const other = other_engine(solver);
   if (other == nullptr || other_engine_failed_ ||
-      (other->uses_opencl() && settings().debug == DebugMode::deep)) {
+      (other->uses_opencl() && solver.settings.debug == DebugMode::deep)) {
     return INFINITY;
   }
   try {
-    return forecast_seconds(place(*other, input_, Startup::counted), input_).value_or(INFINITY);
+    return forecast_seconds(place(*other, input_, solver.settings, Startup::counted), input_)
+        .value_or(INFINITY);
   } catch (const Error& error) {
     log_line(LogLevel::verbose, "{} cannot check the answer: {}", other->name, error.what());
     return INFINITY;
@@ -95,7 +95,7 @@ Verify Verifier::choose(const Placement& solver) const {
   return Verify::none;
 }
 
-Verifier::Expected Verifier::expect(const EngineEntry& engine) {
+Verifier::Expected Verifier::expect(const EngineEntry& engine, const Settings& settings) {
   File* const kept = expected_.empty() ? kept_ : nullptr;
   if (kept != nullptr) {
     kept->seek(0);
@@ -103,15 +103,16 @@ Verifier::Expected Verifier::expect(const EngineEntry& engine) {
   }
   log_line(must_check_ ? LogLevel::verbose : LogLevel::info,
            "computing the expected answer with {}", engine.name);
-  Solver solver(engine, input_, Startup::counted, Answer::expected);
+  Solver solver(engine, input_, settings, Startup::counted, Answer::expected);
   const std::string where = engine.uses_opencl() ? " on " + solver.placement().device() : "";
   Expected expected{solver.solve().output, engine.name + where};
   if (kept != nullptr) write_document(*kept, expected.output);
   return expected;
 }
 
-Verification Verifier::against(const EngineEntry& engine, Verify method, const Document& output) {
-  if (!expected_.contains(engine.name)) expected_.emplace(engine.name, expect(engine));
+Verification Verifier::against(const EngineEntry& engine, const Settings& settings, Verify method,
+                               const Document& output) {
+  if (!expected_.contains(engine.name)) expected_.emplace(engine.name, expect(engine, settings));
   const Expected& expected = expected_.at(engine.name);
   return verdict(method, "the whole answer against " + expected.source,
                  check_output(input_, expected.output, output, true));
@@ -138,7 +139,7 @@ Verification Verifier::by_sample(const Document& output) {
 Verification Verifier::check_by(Verify method, const Placement& solver, const Document& output) {
   if (method == Verify::sample) return by_sample(output);
   if (method == Verify::reference) {
-    return against(find_engine(input_.puzzle->name + ".ref"), method, output);
+    return against(find_engine(input_.puzzle->name + ".ref"), solver.settings, method, output);
   }
   if (method == Verify::none) {
     return verdict(method, "only the answer's length", check_shape(input_, output));
@@ -148,7 +149,7 @@ Verification Verifier::check_by(Verify method, const Placement& solver, const Do
     fail(ErrorKind::usage, "{} has no engine on another back end; use --verify reference",
          input_.puzzle->name);
   }
-  return against(*other, method, output);
+  return against(*other, solver.settings, method, output);
 }
 
 Verification Verifier::check(const Placement& solver, const Document& output) {

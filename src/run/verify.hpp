@@ -57,8 +57,9 @@ class Verifier {
   [[nodiscard]] double seconds_for(Verify method, const Placement& solver) const;
   [[nodiscard]] Verify choose(const Placement& solver) const;
   Verification check_by(Verify method, const Placement& solver, const Document& output);
-  Expected expect(const EngineEntry& engine);
-  Verification against(const EngineEntry& engine, Verify method, const Document& output);
+  Expected expect(const EngineEntry& engine, const Settings& settings);
+  Verification against(const EngineEntry& engine, const Settings& settings, Verify method,
+                       const Document& output);
   Verification by_sample(const Document& output);
 
   const Document& input_;

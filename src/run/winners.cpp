@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 
 namespace puzzler {
 namespace {
@@ -43,8 +42,10 @@ bool is_for(const Json& winner, std::string_view engine, std::string_view device
 
 }  // namespace
 
-std::string winners_file(const EngineEntry& engine) {
-  const fs::path folder = engine.plugin.empty() ? settings().kernel_folder : engine.folder();
+std::string winners_file(const Placement& placement) {
+  const EngineEntry& engine = *placement.engine;
+  const fs::path folder =
+      engine.plugin.empty() ? placement.settings.kernel_folder : engine.folder();
   return folder.empty() ? "" : (folder / "puzzler-tuned.json").lexically_normal();
 }
 
@@ -53,7 +54,7 @@ std::string device_model(const Placement& placement) {
 }
 
 Saved saved_winner(const Placement& placement) {
-  const std::string path = winners_file(*placement.engine);
+  const std::string path = winners_file(placement);
   if (access(path.c_str(), F_OK) != 0) return {};
   Saved saved;
   const Json file = read_winners(path);

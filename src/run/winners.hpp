@@ -8,7 +8,7 @@
 namespace puzzler {
 
 /// Beside the engine's plugin. A built-in engine's is in the --kernel-dir, or is "" without one.
-std::string winners_file(const EngineEntry& engine);
+std::string winners_file(const Placement& placement);
 
 /// What a winner is saved under: the model of the first device, or of the host's CPU.
 std::string device_model(const Placement& placement);

@@ -11,6 +11,7 @@
 #include "grade/intake/download.hpp"
 #include "grade/people/extensions.hpp"
 #include "grade/people/gradebook.hpp"
+#include "runtime/device/doctor.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
 #include "tests/fuzz/target.hpp"
@@ -18,8 +19,10 @@
 namespace puzzler {
 
 // A machine without devices. A bad choice lists them, which would otherwise load the drivers.
-std::vector<ocl::Hardware> ocl::find_hardware() { return {}; }
-void ocl::use_settings(const Settings& chosen) { configure(chosen); }
+std::vector<ocl::Hardware> ocl::find_hardware(const Limits& /*limits*/) { return {}; }
+void ocl::prepare_process(const Settings& /*chosen*/) {}
+std::string ocl::likely_obstacles() { return {}; }
+bool ocl::Hardware::is_too_old() const { return false; }
 std::string ocl::Hardware::index() const { return {}; }
 std::string_view ocl::Hardware::type() const { return {}; }
 

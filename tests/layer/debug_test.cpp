@@ -30,7 +30,7 @@ class Debug : public testing::Test {
       body(device);
       return Output{};
     };
-    Solver(engine, generate_input(find_puzzle("random_projection"), 1, 1)).solve();
+    Solver(engine, generate_input(find_puzzle("random_projection"), 1, 1), settings()).solve();
     return runs;
   }
 

@@ -91,7 +91,7 @@ RunProfile made_up(const std::string& kind, int count, double apart, double wait
   for (int i = 0; i < count; ++i)
     journal.spans.push_back(
         {kind, "it", 1000, i * apart, i * apart + wait, i * apart + wait + each});
-  return profile_of(journal);
+  return profile_of(journal, settings());
 }
 
 std::vector<std::string_view> kinds_of(const RunProfile& profile) {
@@ -129,7 +129,8 @@ TEST(Profile, InventsNoAdviceForAKernelAtItsLimit) {
   counts[layer::wasted_bytes] = 7168;
   const layer::Sample sample{"k", "", 1, 1e5, 256, 1024, {{{"k.cl", 3, ""}, counts}}};
   const auto taking = [&](double seconds) {
-    RunProfile profile = profile_of({0, seconds, {{"kernel", "k", 0, 0, 0, seconds}}, {sample}});
+    RunProfile profile =
+        profile_of({0, seconds, {{"kernel", "k", 0, 0, 0, seconds}}, {sample}}, settings());
     profile.device = "a GPU";
     profile.is_gpu = true;
     profile.ceilings = typical_gpu;

@@ -41,7 +41,7 @@ const std::vector<Case>& cases_for(const PuzzleEntry& puzzle) {
 }
 
 void expect_solves(const EngineEntry& engine, const Case& one) {
-  const Document got = Solver(engine, one.input).solve().output;
+  const Document got = Solver(engine, one.input, settings()).solve().output;
   const Check check = check_output(one.input, one.expected, got, true);
   EXPECT_TRUE(check.passed()) << engine.name << " at n = " << one.input.scale << ": "
                               << check.report();
@@ -133,9 +133,10 @@ TEST_P(EveryEngine, RefusesTheInvalidVectors) {
     const std::string name = path.filename();
     if (!name.starts_with("format-") && !name.starts_with(puzzle.name + "-")) continue;
     SCOPED_TRACE(name);
-    EXPECT_NE(refusal(ErrorKind::input,
-                      [&] { Solver(engine, decode(read_bytes(path), Role::input)).solve(); }),
-              "");
+    EXPECT_NE(
+        refusal(ErrorKind::input,
+                [&] { Solver(engine, decode(read_bytes(path), Role::input), settings()).solve(); }),
+        "");
   }
 }
 

@@ -1,7 +1,7 @@
 // For `puzzler check`: a puzzle whose output is a grid, and engines that go wrong late.
 #include <unistd.h>
 
-#include "host/settings.hpp"
+#include "layer/layer.hpp"
 #include "puzzler/opencl.hpp"
 #include "puzzler/puzzle.hpp"
 #include "puzzler/work.hpp"
@@ -70,7 +70,7 @@ Cells whole_tiles(const Side& side) {
 }
 
 Cells slow_to_sanitize(const Side& side, Device& /*device*/) {
-  if (settings().sanitize.any() && side.n == 3) sleep(60);
+  if (layer::instrumenting() && side.n == 3) sleep(60);
   return ones(side);
 }
 

@@ -17,8 +17,8 @@ bool prefers_gpu(const Work& work, const Rates& rates, int threads) {
 
 TEST(Rates, ATinyJobStaysOnTheHostAndALargeOneLeavesIt) {
   for (const char* puzzle : {"decompose", "ising", "julia", "mining", "random_projection"}) {
-    EXPECT_FALSE(prefers_gpu(work_for(puzzle, 10), known_rates(), 2)) << puzzle;
-    EXPECT_TRUE(prefers_gpu(work_for(puzzle, 3000), known_rates(), 2)) << puzzle;
+    EXPECT_FALSE(prefers_gpu(work_for(puzzle, 10), known_rates(""), 2)) << puzzle;
+    EXPECT_TRUE(prefers_gpu(work_for(puzzle, 3000), known_rates(""), 2)) << puzzle;
   }
 }
 
@@ -28,8 +28,8 @@ TEST(Rates, ASmallGpuIsAssumedToBeSlower) {
   laptop.info.compute_units = 24;
   laptop.clock_mhz = 1000;
   const Work sums{.tbb = {.lane_steps = 1e9}, .opencl = {.steps = 1e10}};
-  EXPECT_TRUE(prefers_gpu(sums, known_rates(), 1));
-  EXPECT_FALSE(prefers_gpu(sums, known_rates(&laptop), 1));
+  EXPECT_TRUE(prefers_gpu(sums, known_rates(""), 1));
+  EXPECT_FALSE(prefers_gpu(sums, known_rates("", &laptop), 1));
 }
 
 TEST(Rates, MoreThreadsHelpOnlyTheSharedWorkAndOnlyAsFarAsMeasured) {

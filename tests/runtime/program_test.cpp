@@ -49,9 +49,9 @@ TEST(KernelFile, IncludesItsNeighboursAndKeepsTheirLineNumbers) {
   folder.write("main.cl", "#include \"common.h\"\n\n" + giving("second"));
   EXPECT_TRUE(contains_all(refusal(ErrorKind::build,
                                    [&] {
-                                     ocl::open_device(
-                                         ocl::select_hardware().front(),
-                                         ocl::find_kernel_source("main.cl", folder.path()));
+                                     ocl::open_device(ocl::select_hardware(settings()).front(),
+                                                      ocl::find_kernel_source("main.cl", settings(),
+                                                                              folder.path()));
                                    }),
                            {"/common.h:2:", "/main.cl:3:"}));
 }
@@ -101,7 +101,8 @@ TEST(KernelFile, TellsWhichKernelsSkipABarrierOutsideTheirRange) {
                 if (in_range(r)) { *out = 1; WAIT; } }
     K(guarded) { if (in_range(r)) *out = 1; wait(); if (!in_range(r)) return; *out = 2; }
     K(looped) { for (int i = 0; i < flag; ++i) { WAIT; if (in_range(r)) out[i] = 1; } }
-    K(dead) { if (!in_range(r)) return; if (0) WAIT; })"});
+    K(dead) { if (!in_range(r)) return; if (0) WAIT; })"},
+                                                           settings());
   ASSERT_TRUE(ocl::may_skip_barriers(source));
   ocl::SkippedBarriers found = ocl::find_skipped_barriers(source, ocl::SourceTree(source), "");
   EXPECT_EQ(found.size(), 2);
@@ -120,9 +121,9 @@ TEST(KernelFile, NamesAKernelThatHasABuiltInsName) {
 
 TEST(KernelFile, TakesCompilerOptions) {
   for (const std::uint32_t value : {3, 4}) {
-    ocl::KernelSource source = ocl::make_kernel_source({"test.cl", giving("V")});
+    ocl::KernelSource source = ocl::make_kernel_source({"test.cl", giving("V")}, settings());
     source.options = fmt::format("-D V={}", value);
-    Device device = ocl::open_device(ocl::select_hardware().front(), source);
+    Device device = ocl::open_device(ocl::select_hardware(settings()).front(), source);
     const auto out = device.allocate<std::uint32_t>("out", 1);
     device.launch("k", 1, out);
     EXPECT_EQ(out.download()[0], value);
@@ -148,12 +149,14 @@ TEST(KernelFile, AFolderIsPreferredToTheEmbeddedOne) {
 
 TEST(KernelFile, MissingAndOversizedFilesAreNamed) {
   const Scratch folder;
-  EXPECT_TRUE(contains_all(
-      refusal(ErrorKind::build, [&] { ocl::find_kernel_source("no.cl", folder.path()); }),
-      {"'no.cl'", folder.path()}));
+  EXPECT_TRUE(
+      contains_all(refusal(ErrorKind::build,
+                           [&] { ocl::find_kernel_source("no.cl", settings(), folder.path()); }),
+                   {"'no.cl'", folder.path()}));
   folder.write("huge.cl", "");
   fs::resize_file(folder.path("huge.cl"), 17 << 20);
-  EXPECT_THAT(refusal(ErrorKind::io, [&] { ocl::find_kernel_source("huge.cl", folder.path()); }),
+  EXPECT_THAT(refusal(ErrorKind::io,
+                      [&] { ocl::find_kernel_source("huge.cl", settings(), folder.path()); }),
               HasSubstr("limit of 16.00 MiB"));
 }
 

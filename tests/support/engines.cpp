@@ -13,7 +13,7 @@ Document input_of(const std::string& puzzle, std::any body) {
 }
 
 Document solve(const std::string& variant, const Document& input) {
-  return Solver(find_engine(input.puzzle->name + "." + variant), input).solve().output;
+  return Solver(find_engine(input.puzzle->name + "." + variant), input, settings()).solve().output;
 }
 
 testing::AssertionResult are_right(const Document& input, const Document& expected,

@@ -35,22 +35,30 @@ Settings with_debug() {
   return chosen;
 }
 
+namespace {
+
+Settings in_use = default_settings();
+
+}  // namespace
+
+const Settings& settings() { return in_use; }
+
 Using::Using(const Settings& settings) {
   ocl::close_devices();
-  ocl::use_settings(settings);
+  ocl::prepare_process(in_use = settings);
   layer::begin_run();
 }
 
 Using::~Using() {
   ocl::close_devices();
-  ocl::use_settings(default_settings());
+  ocl::prepare_process(in_use = default_settings());
 }
 
 std::vector<Device> open_all(std::string_view source) {
   std::vector<Device> devices;
-  for (const ocl::Hardware& hardware : ocl::select_hardware()) {
-    devices.push_back(
-        ocl::open_device(hardware, ocl::make_kernel_source({"test.cl", std::string(source)})));
+  for (const ocl::Hardware& hardware : ocl::select_hardware(settings())) {
+    devices.push_back(ocl::open_device(
+        hardware, ocl::make_kernel_source({"test.cl", std::string(source)}, settings())));
   }
   return devices;
 }

@@ -24,6 +24,8 @@ std::string built(const std::string& path);
 Settings default_settings();
 Settings with_limits(std::string_view limits);
 Settings with_debug();
+/// The defaults, or those of the Using that is alive.
+const Settings& settings();
 
 /// Reopens the devices under other settings, for as long as it lives.
 class Using {

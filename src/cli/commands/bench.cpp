@@ -75,9 +75,9 @@ Json breakdown_json(const Profile& profile) {
           {"parts", parts}};
 }
 
-void run_case(const Json& report, Json& row, const Document& input, Verifier& verifier,
-              bool breakdown) {
-  Solver solver(find_engine(plain(row["engine"])), input, Startup::ignored);
+void run_case(const Json& report, Json& row, const Document& input, const Settings& settings,
+              Verifier& verifier, bool breakdown) {
+  Solver solver(find_engine(plain(row["engine"])), input, settings, Startup::ignored);
   note_solver(row, solver);
   const Measurement measured = measure(solver, verifier, report["warmup"], report["repeats"]);
   if (breakdown) row["breakdown"] = breakdown_json(profile(solver, verifier));
@@ -92,7 +92,8 @@ void run_case(const Json& report, Json& row, const Document& input, Verifier& ve
 }
 
 /// Runs in a child process, and posts the report after each row.
-void finish_rows(Json report, const BenchArguments& bench, const Post& post) {
+void finish_rows(Json report, const BenchArguments& bench, const Settings& settings,
+                 const Post& post) {
   const Verify method = parse_bench_verify(bench.verify);
   post(to_text(report));
   Json& rows = report["results"];
@@ -106,7 +107,7 @@ void finish_rows(Json report, const BenchArguments& bench, const Post& post) {
       log_line(LogLevel::info, "[{}/{}] measuring {} at n = {}", row - rows.begin() + 1,
                rows.size(), plain((*row)["engine"]), input.scale);
       try {
-        run_case(report, *row, input, verifier, bench.breakdown);
+        run_case(report, *row, input, settings, verifier, bench.breakdown);
         if (!baseline["solve_seconds"].is_null())
           (*row)["speedup"] =
               baseline["solve_seconds"].get<double>() / (*row)["solve_seconds"].get<double>();
@@ -124,9 +125,9 @@ Supervised sweep(const PuzzlerArguments& arguments, Json& report) {
   for (;;) {
     Supervised run = supervise(
         [&](const Post& post) {
-          apply(arguments.options);
+          const Settings settings = apply(arguments.options);
           finish_rows(report.is_null() ? blank_report(arguments.bench, arguments.options) : report,
-                      arguments.bench, post);
+                      arguments.bench, settings, post);
         },
         deadline - now_seconds());
     if (run.post.empty()) return run;

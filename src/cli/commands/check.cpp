@@ -92,6 +92,9 @@ class Checker {
         smallest = outcome;
       most_ = outcome.progress.scale;  // A later mode that fails here too may say more about why.
     }
+    for (const layer::Remark& remark : layer::tally().remarks) {
+      if (remark.sort == layer::Remark::note) results().write("\n" + remark.what.message + "\n");
+    }
     if (!smallest) return report_gaps(all.size() > 2);
     results().write(fmt::format(
         "\nThe smallest failing case found is n = {} with seed {}:\n{}\nTo repeat: {}\n",
@@ -144,11 +147,12 @@ class Checker {
   [[nodiscard]] Outcome sweep(const Mode& mode, const Trials& trials) const {
     const Supervised run = supervise(
         [&](const Post& post) {
-          apply(mode.options);
+          const Settings settings = apply(mode.options);
           if (!detail::log_wants(LogLevel::verbose)) set_log_level(LogLevel::fatal);
-          run_trials(find_engine(arguments_.check.engine), trials, [&](const TrialProgress& at) {
-            post(to_text(Json::array({nlohmann::json(at), repeat_flags(mode.options)})));
-          });
+          run_trials(find_engine(arguments_.check.engine), settings, trials,
+                     [&](const TrialProgress& at) {
+                       post(to_text(Json::array({nlohmann::json(at), repeat_flags(mode.options)})));
+                     });
         },
         timeout_, Limit::each_post);
     if (run.interrupt != 0 || run.post.empty()) rethrow(run);

@@ -48,12 +48,12 @@ std::string device_entry(const ocl::Hardware& hardware, bool selected) {
 }  // namespace
 
 void devices_command(const PuzzlerArguments& arguments) {
-  apply(arguments.options);
-  const std::vector<ocl::Hardware> all = ocl::find_hardware();
+  const Settings settings = apply(arguments.options);
+  const std::vector<ocl::Hardware> all = ocl::find_hardware(settings.limits);
   std::vector<ocl::Hardware> selected;
   std::string note;
   try {
-    selected = ocl::select_hardware();
+    selected = ocl::select_hardware(settings);
   } catch (const Error& error) {
     // This is the command that people run to mend a bad choice, so it must still list the devices.
     note = fmt::format("\nNothing is selected: {}\n", error.what());

@@ -36,21 +36,21 @@ void survey(const Post& post) {
 
 void test_device(std::size_t position, const Post& post) {
   Stage stage("building and running the test kernel");
-  ocl::run_self_test(ocl::find_hardware().at(position));
+  ocl::run_self_test(ocl::find_hardware().at(position), {});
   post(format_seconds(stage.end()));
 }
 
-void measure_machine(const Post& post) {
+void measure_machine(const Settings& settings, const Post& post) {
   const Stage stage("measuring this machine");
   const double start = now_seconds();
-  std::vector<ocl::Hardware> gpus = ocl::find_hardware();
+  std::vector<ocl::Hardware> gpus = ocl::find_hardware(settings.limits);
   std::erase_if(gpus, [](const ocl::Hardware& hardware) { return !hardware.info.is_gpu; });
   if (!gpus.empty()) ocl::open_context(gpus[0]);
   ocl::close_devices();
   const double opening = now_seconds() - start;
-  Rates rates = measure_rates(gpus.empty() ? nullptr : gpus.data());
+  Rates rates = measure_rates(gpus.empty() ? nullptr : gpus.data(), settings);
   rates.opening = opening;
-  keep_rates(rates);
+  keep_rates(settings.cache_folder, rates);
   post(fmt::format("Measured the rates of {}{}{}, by which .opt engines now choose.\n", cpu_name(),
                    gpus.empty() ? "" : " and ", rates.gpu));
 }
@@ -81,11 +81,7 @@ void doctor_command(const PuzzlerArguments& arguments) {
   if (faults > 0) fail(ErrorKind::device, "found {} problem{}", faults, faults == 1 ? "" : "s");
   if (cache_folder(arguments.options).empty()) return;
   const Supervised measuring = supervise(
-      [&](const Post& post) {
-        apply(arguments.options);
-        measure_machine(post);
-      },
-      timeout);
+      [&](const Post& post) { measure_machine(apply(arguments.options), post); }, timeout);
   if (measuring.interrupt != 0) rethrow(measuring);
   results().write(measuring.failure
                       ? fmt::format("Note: .opt engines will assume typical rates: {}\n",

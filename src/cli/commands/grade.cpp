@@ -57,7 +57,8 @@ Json read_config(const GradeArguments& asked, bool is_project) {
   return config;
 }
 
-Plan make_plan(const PuzzlerArguments& arguments, const Class& read, const fs::path& out) {
+Plan make_plan(const PuzzlerArguments& arguments, const Settings& settings, const Class& read,
+               const fs::path& out) {
   const GradeArguments& asked = arguments.grade;
   const Json config = read_config(asked, read.is_project);
   const bool is_open = read.is_project && asked.puzzles.empty() && !config.contains("puzzles") &&
@@ -69,10 +70,11 @@ Plan make_plan(const PuzzlerArguments& arguments, const Class& read, const fs::p
             .names = {},
             .plugins = {},
             .hidden = {weakly_canonical(fs::absolute(asked.roster))},
-            .device_choice = settings().device,
+            .device_choice = settings.device,
             .threads = arguments.options.threads,
             .confined = !asked.no_sandbox,
-            .deadline_flag = asked.deadline.value_or("")};
+            .deadline_flag = asked.deadline.value_or(""),
+            .settings = settings};
   if (asked.deadline && *asked.deadline != "none") parse_moment(*asked.deadline, "--deadline");
   if (read.is_project) {
     for (const ManualPart& manual : std::exchange(plan.config.manual, {}))
@@ -212,7 +214,7 @@ void mark(const GradeArguments& asked, Plan plan, Class read, const Outputs& out
 
 void grade_command(const PuzzlerArguments& arguments) try {
   const GradeArguments& asked = arguments.grade;
-  apply(arguments.options);
+  const Settings settings = apply(arguments.options);
   Class read = read_class(asked.roster, asked.out);
   Outputs outputs{read.is_project, !asked.out.empty(), std::nullopt};
   if (!outputs.has_files && (!read.is_project || asked.slurm || !asked.gradebook.empty()))
@@ -220,8 +222,8 @@ void grade_command(const PuzzlerArguments& arguments) try {
          "--out is required: it needs a folder, unless one project is graded here");
   if (!asked.gradebook.empty()) outputs.gradebook.emplace(asked.gradebook, asked.column);
   std::optional<TemporaryFolder> temporary;
-  Plan plan =
-      make_plan(arguments, read, outputs.has_files ? asked.out : temporary.emplace().path.string());
+  Plan plan = make_plan(arguments, settings, read,
+                        outputs.has_files ? asked.out : temporary.emplace().path.string());
   if (outputs.has_files && !can_plot())
     plan.note("The pages have no plots, which need gnuplot: sudo apt install gnuplot-nox");
   without_threads([&] { mark(asked, std::move(plan), std::move(read), outputs); });
@@ -231,8 +233,8 @@ void grade_command(const PuzzlerArguments& arguments) try {
 }
 
 void grade_task_command(const PuzzlerArguments& arguments) {
-  const Plan plan = Plan::load(Store(arguments.grade.out));
-  apply({.device = plan.device_choice, .threads = plan.threads});
+  Plan plan = Plan::load(Store(arguments.grade.out));
+  plan.settings = apply({.device = plan.device_choice, .threads = plan.threads});
   const std::string& name = plan.names[parse_integer(
       arguments.grade.position, "POSITION", 0, static_cast<std::int64_t>(plan.names.size()) - 1)];
   try {

@@ -15,11 +15,10 @@ namespace {
 
 /// `work` returns what was profiled, and its profile.
 Json report_from(const PuzzlerArguments& arguments, std::optional<double> timeout,
-                 const std::function<std::pair<Json, RunProfile>()>& work) {
+                 const std::function<std::pair<Json, RunProfile>(const Settings&)>& work) {
   const Supervised run = supervise(
       [&](const Post& post) {
-        apply(arguments.options);
-        const auto [subject, profile] = work();
+        const auto [subject, profile] = work(apply(arguments.options));
         Json report = report_header("puzzler.profile", arguments.options);
         report.update(subject);
         report.update(describe(profile));
@@ -45,12 +44,13 @@ void profile_one_engine(PuzzlerArguments arguments) {
   const std::uint32_t n = parse_scale(profile.words[1]);
   const std::uint32_t seed = choose_seed(profile.seed);
   arguments.options.profile = true;
-  const Json report = report_from(arguments, parse_timeout(arguments.timeout), [&] {
-    const EngineEntry& engine = find_engine(profile.words[0]);
-    const Document input = generate_input(find_puzzle(engine.puzzle_name()), n, seed);
-    return std::pair(Json{{"engine", engine.name}, {"n", n}, {"seed", seed}},
-                     profile_engine(engine, input));
-  });
+  const Json report =
+      report_from(arguments, parse_timeout(arguments.timeout), [&](const Settings& settings) {
+        const EngineEntry& engine = find_engine(profile.words[0]);
+        const Document input = generate_input(find_puzzle(engine.puzzle_name()), n, seed);
+        return std::pair(Json{{"engine", engine.name}, {"n", n}, {"seed", seed}},
+                         profile_engine(engine, input, settings));
+      });
   results().write(profile_text(report));
   save_profile(profile, report);
 }
@@ -69,9 +69,9 @@ int conclude_profile(const PuzzlerArguments& arguments, const std::filesystem::p
                          : "made no OpenCL call",
          status);
   }
-  const Json report = report_from(arguments, std::nullopt, [&] {
+  const Json report = report_from(arguments, std::nullopt, [&](const Settings& settings) {
     return std::pair(Json{{"program", arguments.profile.words}},
-                     profile_of(layer::read_journals(folder)));
+                     profile_of(layer::read_journals(folder), settings));
   });
   fmt::print(stderr, "{}", profile_text(report));
   save_profile(arguments.profile, report);

@@ -57,13 +57,13 @@ Json blank_report(const PuzzlerArguments& arguments, const ScoreRules& rules) {
   return report;
 }
 
-void run_ladder(const ScoreRules& rules, Json row, const Post& post) {
+void run_ladder(const Settings& settings, const ScoreRules& rules, Json row, const Post& post) {
   const EngineEntry& engine = find_engine(row["engine"].get<std::string>());
   log_line(LogLevel::info, "scoring {}, for up to about {}", engine.name,
            format_seconds(rules.cap_seconds));
   double posted = 0;
   const Score score =
-      climb_ladder(engine, rules, [&](const Score& so_far, const Placement& placement) {
+      climb_ladder(engine, settings, rules, [&](const Score& so_far, const Placement& placement) {
         note_score(row, so_far);
         note_device(row, placement);
         if (now_seconds() < posted + 0.2) return;
@@ -79,22 +79,21 @@ void run_ladder(const ScoreRules& rules, Json row, const Post& post) {
 void score_command(const PuzzlerArguments& arguments) {
   const BenchPrinter print = score_printer(arguments.bench.format);
   const ScoreRules rules = parse_rules(arguments.bench);
-  const auto in_child = [&](const std::function<void(const Post&)>& work) {
-    return supervise(
-        [&](const Post& post) {
-          apply(arguments.options);
-          work(post);
-        },
-        parse_timeout(arguments.timeout));
+  const auto in_child = [&](const std::function<void(const Settings&, const Post&)>& work) {
+    return supervise([&](const Post& post) { work(apply(arguments.options), post); },
+                     parse_timeout(arguments.timeout));
   };
-  const Supervised start =
-      in_child([&](const Post& post) { post(to_text(blank_report(arguments, rules))); });
+  const Supervised start = in_child([&](const Settings& /*settings*/, const Post& post) {
+    post(to_text(blank_report(arguments, rules)));
+  });
   rethrow(start);
 
   Json report = Json::parse(start.post);
   Supervised failed;
   for (Json& row : report["results"]) {
-    const Supervised run = in_child([&](const Post& post) { run_ladder(rules, row, post); });
+    const Supervised run = in_child([&](const Settings& settings, const Post& post) {
+      run_ladder(settings, rules, row, post);
+    });
     if (!run.post.empty()) row = Json::parse(run.post);
     if (!run.failure) continue;
     if (failed.failure) log_line(LogLevel::fatal, "{}", failed.failure->what());

@@ -43,11 +43,12 @@ tune::Request request_for(const PuzzlerArguments& arguments) {
           .budget_seconds = parse_seconds(asked.budget, "--budget"),
           .timeout_seconds = parse_timeout(arguments.timeout),
           .prepare = [&arguments] {
-            apply(arguments.options);
+            Settings settings = apply(arguments.options);
             set_progress_sink({});
             // Each variant would repeat the engine's own messages.
             if (detail::log_wants(LogLevel::info) && !detail::log_wants(LogLevel::verbose))
               set_log_level(LogLevel::error);
+            return settings;
           }};
 }
 
@@ -90,10 +91,11 @@ class TuneCommand {
   tune::Target look_up() {
     const Supervised run = supervise(
         [&](const Post& post) {
-          apply(arguments_.options);
-          const tune::Target target = find_target(request_, repeat_flags(arguments_.options));
+          const Settings settings = apply(arguments_.options);
+          const tune::Target target =
+              find_target(request_, settings, repeat_flags(arguments_.options));
           post(puzzler::to_text({report_header("puzzler.tuning", arguments_.options),
-                                 settings().checks(), to_text(target)}));
+                                 settings.checks(), to_text(target)}));
         },
         std::nullopt);
     rethrow(run);

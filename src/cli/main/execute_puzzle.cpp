@@ -20,7 +20,7 @@ std::string_view variant_of(std::string_view word) {
 }
 
 void execute(const ExecuteArguments& arguments) {
-  apply(arguments.options);
+  const Settings settings = apply(arguments.options);
   const std::string_view variant = variant_of(arguments.engine);
   // Before reading, so that a wrong name does not wait for the input.
   const EngineEntry* engine = variant.empty() ? &find_engine(arguments.engine) : nullptr;
@@ -33,7 +33,8 @@ void execute(const ExecuteArguments& arguments) {
   Stage reading("reading the input");
   Document input{};
   with_threads([&] {
-    const std::jthread opening = variant == "ref" ? std::jthread() : open_devices_meanwhile(engine);
+    const std::jthread opening =
+        variant == "ref" ? std::jthread() : open_devices_meanwhile(engine, settings);
     input = read_document(in, Role::input);
   });
   reading.end();
@@ -41,7 +42,7 @@ void execute(const ExecuteArguments& arguments) {
 
   // Scripts time a solve from these two lines, and the course counts set-up as part of it.
   log_line(LogLevel::info, "solving {} with {}", input.puzzle->name, engine->name);
-  Solver solver(*engine, input, Startup::counted, Answer::unchecked);
+  Solver solver(*engine, input, settings, Startup::counted, Answer::unchecked);
   const Solution solution = solver.solve();
   log_line(LogLevel::info, "solved by {} on {} in {}, after {} of set-up",
            solver.placement().engine->name, solver.placement().device(),

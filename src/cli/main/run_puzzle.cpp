@@ -7,7 +7,6 @@
 #include "cli/program.hpp"
 #include "cli/report.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "puzzler/log.hpp"
 #include "run/endings.hpp"
 #include "run/stage.hpp"
@@ -31,7 +30,7 @@ class Run {
   void go(const char* program, std::optional<double> timeout) {
     const double deadline = now_seconds() + timeout.value_or(INFINITY);
     const Verify method = parse_verify(arguments_.verify);
-    apply(arguments_.options);
+    settings_ = apply(arguments_.options);
     const EngineEntry& engine = find_engine(arguments_.engine);
     const Document input = generate(engine, program);
     const Solution solution = solve(engine, input);
@@ -71,13 +70,13 @@ class Run {
   }
 
   Solution solve(const EngineEntry& engine, const Document& input) {
-    Solver solver(engine, input);
+    Solver solver(engine, input, settings_);
     note_solver(report_, solver);
     post();
     log_line(LogLevel::info, "solving with {} on {}", plain(report_["solved_by"]),
              plain(report_["device"]));
     Solution solution = solver.solve();
-    if (settings().checks() && !solution.used_opencl)
+    if (settings_.checks() && !solution.used_opencl)
       log_line(LogLevel::info, "this engine uses no OpenCL, so debug mode has nothing to check");
     placement_ = solver.placement();
     note_solver(report_, solver);
@@ -86,11 +85,11 @@ class Run {
     return solution;
   }
 
-  static std::string advice(const Solution& solution) {
+  [[nodiscard]] std::string advice(const Solution& solution) const {
     if (!solution.used_opencl) return "";
     std::string text = index_advice(layer::flight_of(getpid()));
-    if (settings().sanitize.any()) return text;
-    if (settings().debug == DebugMode::deep)
+    if (settings_.sanitize.any()) return text;
+    if (settings_.debug == DebugMode::deep)
       return text + "\nOclgrind does not look for division by zero or overflow; --sanitize does.";
     return text +
            "\n--sanitize looks for stray accesses, races, unwritten values, division by zero and "
@@ -99,6 +98,7 @@ class Run {
 
   const RunArguments& arguments_;
   const Post& post_;
+  Settings settings_;
   Json report_ = blank_report();
   Placement placement_{};
 };

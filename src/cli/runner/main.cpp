@@ -57,16 +57,17 @@ std::uint64_t rewind_written(File& file) {
 }
 
 /// `.opt` opens the GPU only when an input is large enough, and that is not to be timed.
-void warm_gpu(const EngineEntry& opt, const Document& input) {
+void warm_gpu(const EngineEntry& opt, const Document& input, const Settings& settings) {
   if (opt.is_opt() && std::ranges::any_of(ocl::find_hardware(), [](const ocl::Hardware& hardware) {
         return hardware.info.is_gpu && !hardware.is_too_old();
       }))
-    Solver(find_engine(input.puzzle->name + ".opencl"), input).solve();
+    Solver(find_engine(input.puzzle->name + ".opencl"), input, settings).solve();
 }
 
 class Server {
  public:
-  explicit Server(const EngineEntry& engine) : engine_(engine) {}
+  Server(const EngineEntry& engine, const Settings& settings)
+      : engine_(engine), settings_(settings) {}
 
   void serve() {
     for (Frame frame{}; receive(requests_, frame);) {
@@ -79,11 +80,11 @@ class Server {
 
  private:
   [[nodiscard]] Solver set_up(const Document& input) const {
-    return {engine_, input, Startup::ignored, Answer::unchecked};
+    return {engine_, input, settings_, Startup::ignored, Answer::unchecked};
   }
 
   Document solve(const Document& input, std::optional<Solver>& solver) {
-    if (std::exchange(is_first_, false)) warm_gpu(engine_, input);
+    if (std::exchange(is_first_, false)) warm_gpu(engine_, input, settings_);
     if (!solver) solver.emplace(set_up(input));
     return solver->solve().output;
   }
@@ -113,6 +114,7 @@ class Server {
   }
 
   const EngineEntry& engine_;
+  const Settings& settings_;
   File requests_{dup(STDIN_FILENO), "standard input"};
   File in_ = File::in_memory("the input");
   File out_ = File::in_memory("the output");
@@ -129,7 +131,7 @@ void load_plugins(bool is_submission, const std::vector<std::string>& plugins) {
   }
 }
 
-void host_engine(bool is_submission, const std::string& name,
+void host_engine(const Settings& settings, bool is_submission, const std::string& name,
                  const std::vector<std::string>& plugins) {
   const grade::Extent greeting{std::bit_cast<std::uint64_t>(grade::greeting.data()), 1};
   results().write(grade::framed(Frame::hello, std::vector{greeting}));
@@ -139,7 +141,8 @@ void host_engine(bool is_submission, const std::string& name,
     load_plugins(is_submission, plugins);
     std::vector<std::string> names;
     for (const EngineEntry* engine : all_engines()) names.push_back(engine->name);
-    if (std::count(names.begin(), names.end(), name) > 0) return Server(find_engine(name)).serve();
+    if (std::count(names.begin(), names.end(), name) > 0)
+      return Server(find_engine(name), settings).serve();
     send_message(Frame::no_engine, fmt::format("it has no engine {}; it has {}", name,
                                                names.empty() ? "none" : join(names, ", ")));
   } catch (...) {
@@ -150,11 +153,12 @@ void host_engine(bool is_submission, const std::string& name,
   }
 }
 
-void solve_once(const std::string& name, const std::vector<std::string>& plugins) {
+void solve_once(const Settings& settings, const std::string& name,
+                const std::vector<std::string>& plugins) {
   load_plugins(true, plugins);
   File in(dup(STDIN_FILENO), "standard input");
   const Document input = read_unvalidated(in, Role::input);
-  Solver(find_engine(name), input, Startup::ignored, Answer::unchecked).solve();
+  Solver(find_engine(name), input, settings, Startup::ignored, Answer::unchecked).solve();
 }
 
 void debug(const std::vector<std::string>& words) {
@@ -166,23 +170,24 @@ void debug(const std::vector<std::string>& words) {
   debug_command(arguments);
 }
 
-void probe(const std::string& wanted) {
-  const ocl::Hardware hardware = ocl::select_hardware().front();
+void probe(const Settings& settings, const std::string& wanted) {
+  const ocl::Hardware hardware = ocl::select_hardware(settings).front();
   if (hardware.info.name != wanted)
     fail(ErrorKind::device, "the device is {}", quote(hardware.info.name));
-  ocl::run_self_test(hardware);
+  ocl::run_self_test(hardware, settings);
   results().write("ok\n");
 }
 
 void run(const std::vector<std::string>& words) {
   if (words.size() > 3 && words[0] == "debug") return debug(words);
-  apply({.device = variable("PUZZLER_DEVICE"), .threads = variable("PUZZLER_THREADS")});
+  const Settings settings =
+      apply({.device = variable("PUZZLER_DEVICE"), .threads = variable("PUZZLER_THREADS")});
   if (!words.empty() && words[0] == "ready")
-    return apply({.plugins = {words.begin() + 1, words.end()}});
-  if (words.size() == 2 && words[0] == "probe") return probe(words[1]);
+    return load_plugins(false, {words.begin() + 1, words.end()});
+  if (words.size() == 2 && words[0] == "probe") return probe(settings, words[1]);
   if (words.size() < 3) fail(ErrorKind::usage, "only `puzzler grade` runs this program");
-  if (words[0] == "once") return solve_once(words[1], {words.begin() + 2, words.end()});
-  host_engine(words[0] == "submission", words[1], {words.begin() + 2, words.end()});
+  if (words[0] == "once") return solve_once(settings, words[1], {words.begin() + 2, words.end()});
+  host_engine(settings, words[0] == "submission", words[1], {words.begin() + 2, words.end()});
 }
 
 }  // namespace

@@ -29,15 +29,15 @@ void require_space(const fs::path& cell) {
        quote(cell.parent_path().parent_path().parent_path().string()), format_size(available));
 }
 
-ocl::Hardware choose_hardware(const std::string& choice) {
-  if (ocl::parse_device_choice(choice).kind == ocl::DeviceChoice::automatic) {
+ocl::Hardware choose_hardware(const Settings& settings) {
+  if (ocl::parse_device_choice(settings.device).kind == ocl::DeviceChoice::automatic) {
     // Otherwise a GPU with a broken driver would quietly give way to the CPU.
     for (const ocl::Diagnosis& diagnosis : ocl::diagnose(ocl::find_hardware())) {
       if (diagnosis.is_fault)
         fail(ErrorKind::device, "{}\nFix: {}", diagnosis.problem, diagnosis.fix);
     }
   }
-  return ocl::select_hardware().front();
+  return ocl::select_hardware(settings).front();
 }
 
 void require_confinement(const Sandbox& sandbox, const fs::path& cell) {
@@ -135,9 +135,9 @@ struct Machine::Survey {
   }
 
   /// Only a child process may call it, so that this one never loads a driver.
-  static Survey take(const std::string& choice) {
+  static Survey take(const Settings& settings) {
     const Words ours = loaded_libraries();
-    const ocl::Hardware hardware = choose_hardware(choice);
+    const ocl::Hardware hardware = choose_hardware(settings);
     Survey survey{
         hardware.info.name, hardware.device_index, hardware.info.nvidia_sm != 0,
         fmt::format("{}, {} thread{}", cpu_name(), thread_count(), thread_count() == 1 ? "" : "s"),
@@ -155,7 +155,7 @@ struct Machine::Survey {
       setenv(variable.substr(0, equals).c_str(), variable.c_str() + equals + 1, 1);
     }
     const Supervised run = supervise(
-        [&](const Post& post) { post(to_text(json_of(take(plan.device_choice)))); }, probe_seconds);
+        [&](const Post& post) { post(to_text(json_of(take(plan.settings)))); }, probe_seconds);
     if (run.interrupt != 0) throw Error(*run.failure);
     if (run.failure) throw Error(ErrorKind::device, run.failure->what());
     Json json = Json::parse(run.post);

@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "base/encoding.hpp"
-#include "base/json.hpp"
 #include "base/text.hpp"
 #include "puzzler/error.hpp"
 
@@ -70,7 +69,7 @@ std::optional<double> read_number(std::string_view cell) {
 Table::Table(const std::string& path, const std::function<bool(const Row&)>& is_header,
              std::string_view wanted)
     : path_(path), text_(read_text(path, max_table_bytes)) {
-  if (text_.find('\0') != std::string::npos || Json::parse(to_text(text_)) != text_)
+  if (text_.find('\0') != std::string::npos || !is_utf8(text_))
     fail(ErrorKind::input, "{} is not UTF-8 text: save it as \"CSV UTF-8\"", quote(path));
   // The separator is the one under which a header comes soonest, and then has most cells.
   std::optional<std::tuple<std::size_t, std::ptrdiff_t, char>> best;

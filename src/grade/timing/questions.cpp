@@ -75,9 +75,9 @@ bool reference_answers(const Document& input, double seconds) {
          engine_variant(puzzle, "tbb") == nullptr || engine_variant(puzzle, "opencl") == nullptr;
 }
 
-Document compute_answer(const Document& input, bool by_reference) {
+Document compute_answer(const Document& input, const Settings& settings, bool by_reference) {
   const auto solve = [&](const char* variant) {
-    return Solver(*engine_variant(*input.puzzle, variant), input).solve().output;
+    return Solver(*engine_variant(*input.puzzle, variant), input, settings).solve().output;
   };
   if (by_reference) return solve("ref");
   Document answer = solve("tbb");
@@ -99,7 +99,7 @@ bool is_sound(const Store& store, const fs::path& path) {
 }
 
 void store_answer(const Plan& plan, const Question& question, bool by_reference) {
-  const Document answer = compute_answer(question.input, by_reference);
+  const Document answer = compute_answer(question.input, plan.settings, by_reference);
   if (exceeds(answer, plan.config.limits)) fail(ErrorKind::memory, "the answer is too large");
   const fs::path path = answer_file(plan.store, question, by_reference);
   replace_file(path, [&](File& file) { write_document(file, answer); });

@@ -1,6 +1,7 @@
 #include "layer/sanitize/macros.hpp"
 
-#include <regex>
+#include <algorithm>
+#include <cctype>
 
 #include "driver/signature.hpp"
 #include "layer/watch/guards.hpp"
@@ -9,6 +10,17 @@ namespace puzzler::layer {
 namespace {
 
 constexpr std::size_t bytes_per_macro = 64;
+
+/// Whether a macro's value is one number or nothing, apart from its sign and brackets.
+bool is_number(std::string_view value) {
+  value.remove_prefix(std::min(value.find_first_not_of("-( "), value.size()));
+  value = value.substr(0, value.find_last_not_of(" )") + 1);
+  const auto may_be_in_number = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '+' || c == '-';
+  };
+  return value.empty() || (std::isdigit(static_cast<unsigned char>(value[0])) != 0 &&
+                           std::all_of(value.begin(), value.end(), may_be_in_number));
+}
 
 }  // namespace
 
@@ -35,15 +47,14 @@ std::map<std::string, std::string> read_macros(cl_context context, cl_command_qu
 
   // Anything but a number is part of how the driver declares a built-in, which Clang has its own
   // way.
-  static const std::regex number(R"(=\(([-( ]*(\d[\w.+-]*)?[ )]*)\))");
   std::map<std::string, std::string> directives;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto* const start = reinterpret_cast<const char*>(&all[i * bytes_per_macro]);
     const std::string text(start, strnlen(start, bytes_per_macro));
-    std::smatch value;
+    const std::string value = text.ends_with(')') ? text.substr(2, text.size() - 3) : "?";
     directives[names[i]] = text.empty() ? "#undef " + names[i]
-                           : std::regex_match(text, value, number)
-                               ? fmt::format("#undef {0}\n#define {0} {1}", names[i], value.str(1))
+                           : is_number(value)
+                               ? fmt::format("#undef {0}\n#define {0} {1}", names[i], value)
                                : fmt::format("#ifndef {0}\n#define {0} {0}\n#endif", names[i]);
   }
   return directives;

@@ -92,9 +92,9 @@ double best_seconds_each(std::uint64_t count, const std::function<void()>& work)
   return least / static_cast<double>(count);
 }
 
-Ceilings measure_ceilings(const ocl::Hardware& hardware) {
+Ceilings measure_ceilings(const ocl::Hardware& hardware, const Settings& settings) {
   const auto lanes = ocl::ask<cl_uint>(hardware.id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
-  ocl::KernelSource source = ocl::find_kernel_source("puzzler_ceilings.cl");
+  ocl::KernelSource source = ocl::find_kernel_source("puzzler_ceilings.cl", settings);
   source.options = fmt::format("-cl-mad-enable -DCHAINS={} -DREAL=float{}", chains,
                                lanes > 1 ? std::to_string(lanes) : "");
   Device device = ocl::open_device(hardware, source);
@@ -104,8 +104,8 @@ Ceilings measure_ceilings(const ocl::Hardware& hardware) {
   return ceilings;
 }
 
-Ceilings ceilings_of(const ocl::Hardware& hardware) {
-  const std::string& folder = settings().cache_folder;
+Ceilings ceilings_of(const ocl::Hardware& hardware, const Settings& settings) {
+  const std::string& folder = settings.cache_folder;
   const std::filesystem::path path =
       entry_path(folder,
                  fmt::format("{} {} {} {} {}", version, hardware.info.name,
@@ -116,7 +116,7 @@ Ceilings ceilings_of(const ocl::Hardware& hardware) {
   } catch (const std::exception&) {
     log_line(LogLevel::info, "measuring what {} can do, once", hardware.info.name);
   }
-  const Ceilings ceilings = measure_ceilings(hardware);
+  const Ceilings ceilings = measure_ceilings(hardware, settings);
   try {
     if (!folder.empty()) store_entry(path, ceilings);
   } catch (const std::exception& error) {

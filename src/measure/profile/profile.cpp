@@ -4,7 +4,6 @@
 
 #include "base/numbers.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "layer/profile/counting.hpp"
 #include "layer/record.hpp"
 #include "measure/measure.hpp"
@@ -14,9 +13,7 @@ namespace {
 
 /// The median of as many solves as take a tenth of a second.
 ThreadedRun run_with(int threads, Solver& solver) {
-  Settings changed = settings();
-  changed.threads = threads;
-  configure(changed);
+  set_thread_count(threads);
   with_threads([] {});
   const double start = now_seconds();
   const std::clock_t ticks = std::clock();
@@ -35,18 +32,20 @@ std::vector<ThreadedRun> scaling_of(Solver& solver) {
     if (now_seconds() + last.seconds * std::max(1.0, last.busy_cores / threads) > deadline) break;
     runs.push_back(run_with(threads, solver));
   }
+  set_thread_count(runs.front().threads);
   return runs;
 }
 
-void find_device(RunProfile& profile, const std::vector<layer::Sample>& samples) {
+void find_device(RunProfile& profile, const std::vector<layer::Sample>& samples,
+                 const Settings& settings) {
   if (profile.kernels.empty()) return;
   const auto sample = std::ranges::find(samples, profile.kernels[0].name, &layer::Sample::kernel);
   if (sample == samples.end()) return;
-  for (const ocl::Hardware& hardware : ocl::find_hardware()) {
+  for (const ocl::Hardware& hardware : ocl::find_hardware(settings.limits)) {
     if (hardware.info.name != sample->device) continue;
     profile.device = hardware.info.name;
     profile.is_gpu = hardware.info.is_gpu;
-    profile.ceilings = ceilings_of(hardware);
+    profile.ceilings = ceilings_of(hardware, settings);
     break;
   }
   if (std::ranges::any_of(samples, [&](const auto& each) { return each.device != sample->device; }))
@@ -55,20 +54,21 @@ void find_device(RunProfile& profile, const std::vector<layer::Sample>& samples)
 
 }  // namespace
 
-RunProfile profile_of(const layer::Journal& journal) {
+RunProfile profile_of(const layer::Journal& journal, const Settings& settings) {
   RunProfile profile{.time = timeline_of(journal), .kernels = kernels_of(journal)};
   profile.transfers = layer::break_down(journal.spans).activities;
   std::erase_if(profile.transfers, [](const auto& each) { return each.kind == "kernel"; });
   for (const layer::Remark& remark : layer::tally().remarks) {
     if (remark.sort == layer::Remark::unchecked) profile.uncounted.push_back(remark.what.message);
   }
-  find_device(profile, journal.samples);
+  find_device(profile, journal.samples, settings);
   return profile;
 }
 
-RunProfile profile_engine(const EngineEntry& engine, const Document& input) {
+RunProfile profile_engine(const EngineEntry& engine, const Document& input,
+                          const Settings& settings) {
   layer::begin_counting();
-  Solver solver(engine, input, Startup::ignored, Answer::unchecked);
+  Solver solver(engine, input, settings, Startup::ignored, Answer::unchecked);
   const bool uses_opencl = solver.solve().used_opencl;
   layer::Journal journal{.samples = layer::take_samples()};
   std::vector<ThreadedRun> scaling;
@@ -86,7 +86,7 @@ RunProfile profile_engine(const EngineEntry& engine, const Document& input) {
     scaling = scaling_of(solver);
     journal.end = scaling.front().seconds;
   }
-  RunProfile profile = profile_of(journal);
+  RunProfile profile = profile_of(journal, settings);
   profile.is_solve = true;
   profile.scaling = std::move(scaling);
   return profile;

@@ -33,10 +33,11 @@ struct RunProfile {
 };
 
 /// It may open the device, to measure its ceilings.
-RunProfile profile_of(const layer::Journal& journal);
+RunProfile profile_of(const layer::Journal& journal, const Settings& settings);
 
 /// Solves once to count, and again to time. The settings must have `profile`, and no kernel may
 /// have been built yet.
-RunProfile profile_engine(const EngineEntry& engine, const Document& input);
+RunProfile profile_engine(const EngineEntry& engine, const Document& input,
+                          const Settings& settings);
 
 }  // namespace puzzler

@@ -20,11 +20,11 @@
 namespace puzzler::tune {
 namespace {
 
-void build_variant(const Target& target, Variant variant) {
-  static const ocl::Hardware hardware = ocl::select_hardware().front();
+void build_variant(const Target& target, const Settings& settings, Variant variant) {
+  static const ocl::Hardware hardware = ocl::select_hardware(settings).front();
   static const Device device = ocl::open_device(hardware, {});
   const ocl::KernelSource source =
-      kernel_source_of(find_engine(target.engine), target.values_of(variant));
+      kernel_source_of(find_engine(target.engine), settings, target.values_of(variant));
   ocl::compile(device.native().context, hardware, source);
   // NVIDIA's binaries are compiled further as they load, into a cache of the driver's own.
   if (hardware.info.is_gpu) ocl::compile(device.native().context, hardware, source);
@@ -34,11 +34,11 @@ void build_variant(const Target& target, Variant variant) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const int nowhere = open("/dev/null", O_WRONLY);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
-  bool is_prepared = false;
+  std::optional<Settings> settings;
   for (Variant variant = 0; getppid() == parent && read(socket, &variant, sizeof variant) > 0;) {
     try {
-      if (!std::exchange(is_prepared, true)) request.prepare();
-      build_variant(target, variant);
+      if (!settings) settings = request.prepare();
+      build_variant(target, *settings, variant);
     } catch (...) {
       if (current_error().kind() != ErrorKind::build) break;
     }

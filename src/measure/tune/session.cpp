@@ -25,7 +25,8 @@ constexpr int variants_per_session = 400;
 class Session {
  public:
   Session(const Search& search, const Post& post)
-      : search_(search),
+      : settings_(search.request.prepare()),
+        search_(search),
         post_(post),
         journal_(search.journal),
         engine_(find_engine(search.target.engine)),
@@ -34,7 +35,7 @@ class Session {
         verifier_(input_, search.request.method, search.request.budget_seconds / 20, true) {
     // Both happen now, when no variant can be blamed. Checking a blank answer computes the right
     // one.
-    const Placement placement = place(engine_, input_, Startup::ignored);
+    const Placement placement = place(engine_, input_, settings_, Startup::ignored);
     for (const ocl::Hardware& hardware : placement.hardware) ocl::open_device(hardware, {});
     verifier_.keep_answer_in(search.answer);
     method_ = verifier_.check(placement, output_for(input_, input_.puzzle->output.make())).method;
@@ -90,10 +91,10 @@ class Session {
   void with_variant(const Values& values, bool is_final, const std::function<void(Solver&)>& work) {
     post_(nlohmann::json{{"in_hand", values}, {"retrial", begun_++ > 0 && !is_final}}.dump());
     allow_seconds(search_.build_limit_seconds());
-    defines() = values;
+    settings_.defines = values;
     scrub_host_pool();  // Of the expected answer, or a failed variant's.
     ocl::scrub_device_pools();
-    Solver solver(engine_, input_, Startup::ignored);
+    Solver solver(engine_, input_, settings_, Startup::ignored);
     work(solver);
   }
 
@@ -181,6 +182,7 @@ class Session {
     return medians;
   }
 
+  Settings settings_;
   const Search& search_;
   const Post& post_;
   Journal& journal_;
@@ -213,9 +215,6 @@ Status status_from(const std::string& post) {
   return {};
 }
 
-void run_session(const Search& search, const Post& post) {
-  search.request.prepare();
-  Session(search, post).run();
-}
+void run_session(const Search& search, const Post& post) { Session(search, post).run(); }
 
 }  // namespace puzzler::tune

@@ -12,8 +12,6 @@ constexpr std::size_t max_values = 1000;
 constexpr std::uint64_t max_variants = 1'000'000'000'000;
 
 void add_axis(Space& space, const std::string& name, const std::vector<std::string>& values) {
-  if (defines().contains(name))
-    fail(ErrorKind::usage, "{} is given to both --vary and --define", name);
   for (const auto& [other, its_values] : space.axes) {
     if (other == name) fail(ErrorKind::usage, "--vary has {} twice: list its values once", name);
   }
@@ -64,12 +62,15 @@ std::optional<Variant> Space::find(const Values& values) const {
   return variant;
 }
 
-Space choose_space(const EngineEntry& engine, const std::vector<std::string>& varied) {
+Space choose_space(const EngineEntry& engine, const std::vector<std::string>& varied,
+                   const Values& fixed) {
   const std::vector<Tunable::Parameter> declared = declared_parameters(engine);
   Space space;
   for (const std::string_view text : varied) {
     const std::size_t equals = text.find('=');
     const std::string name(trim(text.substr(0, equals)));
+    if (fixed.contains(name))
+      fail(ErrorKind::usage, "{} is given to both --vary and --define", name);
     if (equals != text.npos) {
       const std::vector<std::string_view> values = split(text.substr(equals + 1), ',');
       add_axis(space, name, {values.begin(), values.end()});
@@ -83,7 +84,7 @@ Space choose_space(const EngineEntry& engine, const std::vector<std::string>& va
     add_axis(space, name, choices_of(*found));
   }
   for (const Tunable::Parameter& parameter : declared) {
-    if (varied.empty() && !parameter.choices.empty() && !defines().contains(parameter.name))
+    if (varied.empty() && !parameter.choices.empty() && !fixed.contains(parameter.name))
       add_axis(space, parameter.name, choices_of(parameter));
   }
   if (space.axes.empty()) {

@@ -20,7 +20,8 @@ struct Space {
 };
 
 /// Each of `varied` is NAME=V1,V2,... or the bare name of a declared parameter. Without any, all
-/// the declared parameters vary, but for those that --define fixes.
-Space choose_space(const EngineEntry& engine, const std::vector<std::string>& varied);
+/// the declared parameters vary, but for those that are `fixed` by --define.
+Space choose_space(const EngineEntry& engine, const std::vector<std::string>& varied,
+                   const Values& fixed);
 
 }  // namespace puzzler::tune

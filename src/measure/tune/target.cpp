@@ -4,7 +4,6 @@
 #include "base/numbers.hpp"
 #include "base/trace.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "run/parameters.hpp"
 #include "run/winners.hpp"
 
@@ -30,7 +29,8 @@ std::string journal_key(const Request& request, const Placement& placement,
 }
 
 std::size_t count_builders(const Placement& placement, std::uint64_t variants) {
-  if (placement.engine->kernel_file.name.empty() || settings().checks() || tracing()) return 0;
+  if (placement.engine->kernel_file.name.empty() || placement.settings.checks() || tracing())
+    return 0;
   // Each has a compiler in the host's memory, and a context in the device's.
   const std::uint64_t count =
       std::min({static_cast<std::uint64_t>(thread_count()), variants, host_capacity_bytes() >> 30,
@@ -46,30 +46,30 @@ Values Target::values_of(Variant variant) const {
   return values;
 }
 
-Target find_target(const Request& request, std::string_view flags) {
+Target find_target(const Request& request, const Settings& settings, std::string_view flags) {
   const EngineEntry& asked = find_engine(request.engine);
   const Document input =
       generate_input(find_puzzle(asked.puzzle_name()), request.scale, request.seed);
-  const Placement placement = place(asked, input, Startup::ignored);
+  const Placement placement = place(asked, input, settings, Startup::ignored);
   const EngineEntry& engine = *placement.engine;
   Target target{.engine = engine.name,
                 .device = placement.device(),
                 .driver = placement.driver(),
                 .model = device_model(placement),
-                .space = choose_space(engine, request.varied),
-                .start = values_for(placement, defines()),
-                .kept = defines(),
-                .winners_file = winners_file(engine),
+                .space = choose_space(engine, request.varied, settings.defines),
+                .start = values_for(placement, settings.defines),
+                .kept = settings.defines,
+                .winners_file = winners_file(placement),
                 .journal_file = "",
                 .builders = 0,
                 .runs_in_host_memory = placement.hardware.empty() || placement.hardware[0].is_cpu,
                 .is_sample_complete = input.puzzle->sample_is_complete};
   target.kept.merge(saved_winner(placement).values);
 
-  const ocl::KernelSource source = kernel_source_of(engine, target.values_of(0));
-  if (!settings().cache_folder.empty() && source.is_fingerprint_whole) {
-    target.journal_file = entry_path(settings().cache_folder,
-                                     journal_key(request, placement, source, flags), "tuning");
+  const ocl::KernelSource source = kernel_source_of(engine, settings, target.values_of(0));
+  if (!settings.cache_folder.empty() && source.is_fingerprint_whole) {
+    target.journal_file =
+        entry_path(settings.cache_folder, journal_key(request, placement, source, flags), "tuning");
     target.builders = count_builders(placement, target.space.size());
   }
   return target;

@@ -17,8 +17,8 @@ struct Request {
   double budget_seconds;
   /// For one solve.
   std::optional<double> timeout_seconds;
-  /// Puts the settings into effect and loads the plugins, in each new process.
-  std::function<void()> prepare;
+  /// Prepares each new process, and loads its plugins.
+  std::function<Settings()> prepare;
 };
 
 struct Target {
@@ -45,7 +45,7 @@ struct Target {
 };
 
 /// It loads drivers, so call it in a child. Times are resumed only under the same `flags`.
-Target find_target(const Request& request, std::string_view flags);
+Target find_target(const Request& request, const Settings& settings, std::string_view flags);
 
 std::string to_text(const Target& target);
 Target target_from(const std::string& text);

@@ -38,11 +38,11 @@ std::optional<Error> flaw_at_small_sizes(const Search& search, const Values& val
   constexpr double seconds = 2;
   const Supervised run = supervise(
       [&](const Post& post) {
-        search.request.prepare();
-        defines() = values;
+        Settings settings = search.request.prepare();
+        settings.defines = values;
         const EngineEntry& engine = find_engine(search.target.engine);
         const std::uint32_t least = find_puzzle(engine.puzzle_name()).min_scale;
-        run_trials(engine,
+        run_trials(engine, settings,
                    {awkward_sizes(least, std::min(search.request.scale, max_size)),
                     search.request.seed, 1, seconds, seconds / 2},
                    [&](const TrialProgress& at) { post(std::to_string(at.scale)); });

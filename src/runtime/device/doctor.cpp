@@ -89,10 +89,10 @@ std::string likely_obstacles() {
   return text;
 }
 
-void run_self_test(const Hardware& hardware) {
+void run_self_test(const Hardware& hardware, const Settings& settings) {
   if (hardware.is_too_old())
     fail(ErrorKind::device, "it is too old: it has {}, and puzzler needs 1.2", hardware.language);
-  Device device = open_device(hardware, find_kernel_source("doctor.cl"));
+  Device device = open_device(hardware, find_kernel_source("doctor.cl", settings));
   const std::uint64_t group = std::min<std::uint64_t>(64, device.max_group_size("self_test"));
   List<std::uint32_t> values(4 * group);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = 2654435761U * (i + 1);
@@ -130,8 +130,7 @@ std::vector<Diagnosis> diagnose(const std::vector<Hardware>& devices) {
         {"There is only a CPU device. Kernels run, but their times say little about a GPU.",
          "None is needed on a machine without a GPU. Otherwise install its OpenCL "
          "driver: NVIDIA's own, the package intel-opencl-icd, or for AMD the OpenCL runtime of "
-         "ROCm, "
-         "from AMD's own repository.",
+         "ROCm, from AMD's own repository.",
          false});
   }
   return found;

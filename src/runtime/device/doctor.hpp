@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "host/settings.hpp"
 #include "runtime/device/hardware.hpp"
 
 namespace puzzler::ocl {
@@ -16,7 +17,7 @@ std::string vendors_folder();
 std::string likely_obstacles();
 
 /// Builds and runs a small kernel, and throws unless its answer is right.
-void run_self_test(const Hardware& hardware);
+void run_self_test(const Hardware& hardware, const Settings& settings);
 
 struct Diagnosis {
   std::string problem;

@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "driver/limits.hpp"
-#include "host/settings.hpp"
 #include "layer/layer.hpp"
 #include "puzzler/log.hpp"
 
@@ -51,11 +50,11 @@ std::string ask_text(cl_device_id device, cl_device_info name) {
   return std::string(trim(ask<std::string>(device, name)));
 }
 
-Hardware describe(cl_device_id id) {
+Hardware describe(cl_device_id id, const Limits& limits) {
   const auto type = ask<cl_device_type>(id, CL_DEVICE_TYPE);
   Hardware hardware{};
   hardware.id = id;
-  hardware.limits = limits_of(id).within(settings().limits);
+  hardware.limits = limits_of(id).within(limits);
   hardware.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;  // Oclgrind claims every type.
   hardware.info = {.name = hardware.limits.label,
                    .vendor = ask_text(id, CL_DEVICE_VENDOR),
@@ -124,7 +123,7 @@ std::string_view Hardware::type() const {
   return is_cpu ? "CPU" : "accelerator";
 }
 
-std::vector<Hardware> find_hardware() {
+std::vector<Hardware> find_hardware(const Limits& limits) {
   const DeepStacks stacks;
   const layer::Unwatched unwatched;  // It explains its own failures.
   std::vector<Hardware> found;
@@ -132,7 +131,7 @@ std::vector<Hardware> find_hardware() {
   for (std::size_t p = 0; p < platforms.size(); ++p) {
     const std::vector<cl_device_id> devices = find_devices(platforms[p]);
     for (std::size_t d = 0; d < devices.size(); ++d) {
-      found.push_back(describe(devices[d]));
+      found.push_back(describe(devices[d], limits));
       found.back().platform_index = p;
       found.back().device_index = d;
       found.back().limits.label = found.back().label();

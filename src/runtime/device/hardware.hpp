@@ -45,6 +45,6 @@ struct Hardware {
 };
 
 /// Loads the drivers, which may take a good part of a second. Empty if there are none.
-std::vector<Hardware> find_hardware();
+std::vector<Hardware> find_hardware(const Limits& limits = {});
 
 }  // namespace puzzler::ocl

@@ -4,6 +4,7 @@
 
 #include "base/trace.hpp"
 #include "host/host_memory.hpp"
+#include "host/machine.hpp"
 #include "layer/watch/oclgrind.hpp"
 #include "runtime/device/context.hpp"
 #include "runtime/program/program.hpp"
@@ -28,8 +29,10 @@ void print_for_the_layer(LogLevel level, std::string_view text) { log_line(level
 
 }  // namespace
 
-void use_settings(const Settings& chosen) {
-  configure(chosen);
+void prepare_process(const Settings& chosen) {
+  set_thread_count(chosen.threads);
+  limit_host_capacity(chosen.limits.host_mem);
+  poison_new_host_memory(chosen.checks());
   layer::configure({.checks = chosen.checks(),
                     .log = chosen.debug != DebugMode::off,
                     .times = chosen.profile || tracing(),

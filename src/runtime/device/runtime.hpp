@@ -12,8 +12,9 @@
 
 namespace puzzler::ocl {
 
-/// Puts the settings into effect, in the layer too. No device may be open.
-void use_settings(const Settings& chosen);
+/// Sets up what a process has only one of: its threads, its pool of memory, and the layer. No
+/// device may be open.
+void prepare_process(const Settings& chosen);
 
 void open_context(const Hardware& hardware);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "host/settings.hpp"
 #include "runtime/device/doctor.hpp"
 
 namespace puzzler::ocl {
@@ -72,11 +71,11 @@ DeviceChoice parse_device_choice(std::string_view text) {
   return choice;
 }
 
-std::vector<Hardware> select_hardware() {
-  const DeviceChoice choice = parse_device_choice(settings().device);
-  std::vector<Hardware> all = find_hardware();
+std::vector<Hardware> select_hardware(const Settings& settings) {
+  const DeviceChoice choice = parse_device_choice(settings.device);
+  std::vector<Hardware> all = find_hardware(settings.limits);
   // Oclgrind's simulated device stands in for whichever was chosen.
-  if (settings().debug == DebugMode::deep && !all.empty()) return all;
+  if (settings.debug == DebugMode::deep && !all.empty()) return all;
   if (choice.kind == DeviceChoice::listed) return pick_listed(choice, all);
 
   const std::vector<Hardware> listed = all;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/settings.hpp"
 #include "runtime/device/hardware.hpp"
 
 namespace puzzler::ocl {
@@ -18,7 +19,7 @@ struct DeviceChoice {
 DeviceChoice parse_device_choice(std::string_view text);
 
 /// The devices that the settings choose: at least one. A missing device is an error.
-std::vector<Hardware> select_hardware();
+std::vector<Hardware> select_hardware(const Settings& settings);
 
 /// One indented line for each device, each after a newline, to end an error with.
 std::string list_devices(const std::vector<Hardware>& devices);

@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "check/memory.hpp"
-#include "host/settings.hpp"
 #include "layer/record.hpp"
 #include "puzzler/log.hpp"
 #include "runtime/program/program.hpp"
@@ -69,7 +68,7 @@ void Allocation::obtain_memory() {
   if (!layer::checking()) return;
 
   // The checks need fresh memory of the exact size. An empty buffer has guards too.
-  if (settings().debug != DebugMode::off)
+  if (layer::logging())
     log_line(LogLevel::info, "  allocating {}: {}", describe(), format_bytes(bytes()));
   if (count_ == 0 && context_->hardware.is_oclgrind) return;
   const check::Buffer described = record();

@@ -6,7 +6,6 @@
 #include "check/instrumented.hpp"
 #include "driver/binaries.hpp"
 #include "host/machine.hpp"
-#include "host/settings.hpp"
 #include "layer/layer.hpp"
 #include "puzzler/log.hpp"
 #include "runtime/program/call_graph.hpp"
@@ -60,9 +59,18 @@ cl_int build(ProgramHandle& program, const Hardware& hardware, const std::string
 Compiled build_source(cl_context context, const Hardware& hardware, const KernelSource& source) {
   const SourceTree tree(source);
   const std::string options = options_for(hardware, source);
-  Compiled compiled{create_program(context, tree.text()), {}};
   const std::string all_options = tree.include_options() + " " + options;
-  const cl_int status = build(compiled.program, hardware, all_options);
+  Compiled compiled{create_program(context, tree.text()), {}};
+  // Unless it is told, PoCL takes a later language than other drivers do.
+  const bool is_held_back =
+      hardware.is_pocl && !source.users_text.empty() && options.find("-cl-std=") == options.npos;
+  cl_int status =
+      build(compiled.program, hardware, all_options + (is_held_back ? " -cl-std=CL1.2" : ""));
+  if (is_held_back && status == CL_BUILD_PROGRAM_FAILURE) {
+    compiled.facts.log_as_1_2 = relocate(source, build_log(compiled.program.get(), hardware.id));
+    compiled.program = create_program(context, tree.text());
+    status = build(compiled.program, hardware, all_options);
+  }
   if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) {
     fail_call(status, "clBuildProgram",
               fmt::format("{} with the options {}", source.path, quote(source.options)));
@@ -100,9 +108,9 @@ void show_source(cl_program program, const Hardware& hardware, const KernelSourc
 Compiled load_or_build(cl_context context, const Hardware& hardware, const KernelSource& source) {
   // Oclgrind needs the source for its line numbers.
   const bool cached =
-      !settings().cache_folder.empty() && source.is_fingerprint_whole && !hardware.is_oclgrind;
+      !source.cache_folder.empty() && source.is_fingerprint_whole && !hardware.is_oclgrind;
   const std::filesystem::path entry = cache_path(
-      settings().cache_folder, hardware,
+      source.cache_folder, hardware,
       fmt::format("{}{}\n{}\n{}", built_in_kernels().at("prelude.cl").text, source.path,
                   source.fingerprint,
                   may_have_piece_calls(source) || may_skip_barriers(source) ? clang_program() : ""),
@@ -151,6 +159,11 @@ Compiled compile(cl_context context, const Hardware& hardware, const KernelSourc
   if (!log.empty()) {
     log_line(has_warnings(log) && !source.users_text.empty() ? LogLevel::info : LogLevel::verbose,
              "building {}:\n{}", source.path, log);
+  }
+  if (!compiled.facts.log_as_1_2.empty()) {
+    layer::warn(
+        fmt::format("{} builds here, but is not OpenCL C 1.2, so other drivers may refuse it:\n{}",
+                    source.path, trim(compiled.facts.log_as_1_2)));
   }
   layer::name_program(compiled.program.get(), compiled.facts.signatures,
                       [source](const check::Place& place) { return quote_line(source, place); });

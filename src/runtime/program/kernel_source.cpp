@@ -7,8 +7,8 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
-#include "host/settings.hpp"
 #include "puzzler/error.hpp"
+#include "runtime/program/embedded.hpp"
 
 namespace puzzler::ocl {
 namespace {
@@ -22,8 +22,8 @@ std::map<std::string, KernelText>& embedded() {
   return by_name;
 }
 
-std::vector<std::string> folders_for(const std::string& engine_folder) {
-  std::vector<std::string> folders{settings().kernel_folder, engine_folder};
+std::vector<std::string> folders_for(const Settings& settings, const std::string& engine_folder) {
+  std::vector<std::string> folders{settings.kernel_folder, engine_folder};
   std::erase(folders, "");
   return folders;
 }
@@ -88,8 +88,10 @@ std::optional<KernelText> KernelSource::find(const std::string& name) const {
   return std::nullopt;
 }
 
-KernelSource make_kernel_source(const KernelText& file, const std::string& engine_folder) {
-  KernelSource source{file.path, file.text, folders_for(engine_folder)};
+KernelSource make_kernel_source(const KernelText& file, const Settings& settings,
+                                const std::string& engine_folder) {
+  KernelSource source{file.path, file.text, folders_for(settings, engine_folder)};
+  source.cache_folder = settings.cache_folder;
   const fs::path own_folder = fs::absolute(file.path).parent_path();
   if (!file.is_built_in && fs::exists(file.path)) source.folders.push_back(own_folder);
   std::set<std::string> seen;
@@ -97,11 +99,12 @@ KernelSource make_kernel_source(const KernelText& file, const std::string& engin
   return source;
 }
 
-KernelSource find_kernel_source(const std::string& name, const std::string& engine_folder) {
+KernelSource find_kernel_source(const std::string& name, const Settings& settings,
+                                const std::string& engine_folder) {
   if (name.empty()) return {};
-  const KernelSource searcher{.path = "", .folders = folders_for(engine_folder)};
+  const KernelSource searcher{.path = "", .folders = folders_for(settings, engine_folder)};
   if (const std::optional<KernelText> file = searcher.find(name))
-    return make_kernel_source(*file, engine_folder);
+    return make_kernel_source(*file, settings, engine_folder);
   std::string places;
   for (const std::string& folder : searcher.folders)
     places += fmt::format(" in {} or", quote(folder));

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "host/settings.hpp"
+
 namespace puzzler::ocl {
 
 struct KernelText {
@@ -22,6 +24,8 @@ struct KernelSource {
   /// Where its includes are looked for, before the built-in files.
   std::vector<std::string> folders{};
   std::string options{};
+  /// Where its compiled programs are kept, if anywhere.
+  std::string cache_folder{};
 
   /// Changes with the text of any file that it might include.
   std::string fingerprint{};
@@ -37,15 +41,12 @@ struct KernelSource {
 
 /// Files are looked for in the PUZZLER_KERNEL_DIR folder, then in `engine_folder`, then among the
 /// built-in ones.
-KernelSource find_kernel_source(const std::string& name, const std::string& engine_folder = {});
-KernelSource make_kernel_source(const KernelText& file, const std::string& engine_folder = {});
+KernelSource find_kernel_source(const std::string& name, const Settings& settings,
+                                const std::string& engine_folder = {});
+KernelSource make_kernel_source(const KernelText& file, const Settings& settings,
+                                const std::string& engine_folder = {});
 
 /// By their base names.
 const std::map<std::string, KernelText>& built_in_kernels();
-
-/// Registers a kernel file that is built into the program; scripts/embed.sh writes these.
-struct EmbeddedKernel {
-  EmbeddedKernel(const char* path, const char* text);
-};
 
 }  // namespace puzzler::ocl

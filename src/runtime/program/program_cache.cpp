@@ -7,7 +7,7 @@ namespace puzzler::ocl {
 namespace {
 
 // Part of the key, so entries in another format are never opened.
-constexpr int format_version = 3;
+constexpr int format_version = 4;
 
 }  // namespace
 
@@ -31,6 +31,7 @@ std::optional<CachedProgram> load_program(const std::filesystem::path& path) {
       }
     }
     program.facts.log = entry.at("log");
+    program.facts.log_as_1_2 = entry.at("log_as_1_2");
     entry.at("skipped_barriers").get_to(program.facts.skipped_barriers);
     program.facts.piece_calls.reset();
     if (entry.contains("piece_calls"))
@@ -46,6 +47,7 @@ void store_program(const std::filesystem::path& path, const CachedProgram& progr
   nlohmann::json entry{{"binary", nlohmann::json::binary(program.binary)},
                        {"kernels", nlohmann::json::object()},
                        {"log", program.facts.log},
+                       {"log_as_1_2", program.facts.log_as_1_2},
                        {"skipped_barriers", program.facts.skipped_barriers}};
   if (program.facts.piece_calls) entry["piece_calls"] = *program.facts.piece_calls;
   for (const auto& [name, parameters] : program.facts.signatures) {

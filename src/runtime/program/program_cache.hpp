@@ -15,6 +15,8 @@ namespace puzzler::ocl {
 struct ProgramFacts {
   Signatures signatures{};
   std::string log{};
+  /// Why it does not build as OpenCL C 1.2, if it was tried as that.
+  std::string log_as_1_2{};
   /// Nothing if they could not be found out.
   std::optional<PieceCalls> piece_calls = PieceCalls{};
   SkippedBarriers skipped_barriers{};

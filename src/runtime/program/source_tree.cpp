@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <optional>
 #include <random>
-#include <regex>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -17,15 +17,28 @@ namespace fs = std::filesystem;
 
 std::string own_name(const KernelSource& source) { return fs::path(source.path).filename(); }
 
-/// Its groups are the subfolder and the name within it.
-const std::regex& name_in_tree() {
-  static const std::regex pattern(R"((?:/proc/self/fd/\d+/)(all|\d+)/([^:\n]+))");
-  return pattern;
+constexpr std::string_view descriptors = "/proc/self/fd/";
+
+/// A file's name as a compiler gives it, `/proc/self/fd/N/FOLDER/NAME`, within some text.
+struct NameInTree {
+  std::string_view before, folder, name, after;
+};
+
+std::optional<NameInTree> find_name_in_tree(std::string_view text) {
+  const std::size_t start = text.find(descriptors);
+  if (start == text.npos) return std::nullopt;
+  const std::size_t end = std::min(text.find_first_of(":\n", start), text.size());
+  const std::size_t folder = text.find('/', start + descriptors.size());
+  const std::size_t name = folder < end ? text.find('/', folder + 1) : end;
+  if (name >= end) return std::nullopt;
+  return NameInTree{text.substr(0, start), text.substr(folder + 1, name - folder - 1),
+                    text.substr(name + 1, end - name - 1), text.substr(end)};
 }
 
-KernelText locate(const KernelSource& source, const std::smatch& name) {
-  if (name[1] == "all" && name[2] == own_name(source)) return {source.path, source.text};
-  return source.find(name[2]).value_or(KernelText{name[2], ""});
+KernelText locate(const KernelSource& source, const NameInTree& found) {
+  const std::string name(found.name);
+  if (found.folder == "all" && name == own_name(source)) return {source.path, source.text};
+  return source.find(name).value_or(KernelText{name, ""});
 }
 
 }  // namespace
@@ -48,7 +61,7 @@ SourceTree::SourceTree(const KernelSource& source)
 }
 
 std::string SourceTree::root() const {
-  return fmt::format("/proc/self/fd/{}", opened_.descriptor());
+  return fmt::format("{}{}", descriptors, opened_.descriptor());
 }
 
 std::string SourceTree::from_inside(std::string_view text) const {
@@ -73,23 +86,22 @@ std::string SourceTree::include_options() const {
 std::string relocate(const KernelSource& source, std::string_view log) {
   std::string fixed;
   for (std::string_view rest = log; !rest.empty();) {
-    std::string line(rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1));
+    std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
     rest.remove_prefix(line.size());
-    std::smatch name;
-    if (line.starts_with("In file included from") && !std::regex_search(line, name_in_tree()))
-      continue;
-    for (; std::regex_search(line, name, name_in_tree()); line = name.suffix())
-      fixed += name.prefix().str() + locate(source, name).path;
+    if (line.starts_with("In file included from") && !find_name_in_tree(line)) continue;
+    while (const auto found = find_name_in_tree(line)) {
+      fixed.append(found->before).append(locate(source, *found).path);
+      line = found->after;
+    }
     fixed += line;
   }
   return fixed;
 }
 
 std::string quote_line(const KernelSource& source, const check::Place& place) {
-  std::smatch name;
-  if (!std::regex_search(place.file, name, name_in_tree()))
-    return fmt::format("{}:{}", check::prelude_name, place.line);
-  const KernelText file = locate(source, name);
+  const auto found = find_name_in_tree(place.file);
+  if (!found) return fmt::format("{}:{}", check::prelude_name, place.line);
+  const KernelText file = locate(source, *found);
   const std::vector<std::string_view> lines = split(file.text, '\n');
   const auto index = static_cast<std::size_t>(place.line - 1);
   return fmt::format("{}:{}: {}", file.path, place.line, index < lines.size() ? lines[index] : "");
