@@ -7,6 +7,10 @@
 // A GPU needs this to keep a loop's arrays in registers. A CPU would only take longer to compile.
 #define UNROLL_ON_GPU _Pragma("unroll")
 #endif
+// PoCL warns of a loop that it could not unroll, on some CPUs, and prints that it did so.
+#ifdef __x86_64__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 // A loop whose turns are shared among the items of a one-dimensional group of any size.
 #define FOR_SHARE(i, count) for (uint i = get_local_id(0); i < (count); i += get_local_size(0))
