@@ -39,6 +39,7 @@ put() {
 stage() {
   local completions=$1/share/bash-completion/completions pages=$1/share/man/man1
   put "$1" "${programs[@]/#/bin/}" lib/libpuzzler*.so lib/puzzler/{runner,instrument} include/puzzler/*.hpp
+  (cd lib && put "$1/lib/puzzler" examples/{,*/}*.{so,cl,hpp} examples/slow/slow)
   put "$1/share/puzzler" puzzles/*/{puzzle,reference}.hpp templates/{Makefile,gitignore,*.*,pages/*} \
     examples/{,*/}*.{cpp,cl} examples/*/*.c examples/*/*.{hpp,txt}
   put "$1/share/doc/puzzler" README.md LICENSE docs/{,*/}*.{md,svg,png}

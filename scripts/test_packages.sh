@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Builds a git clone of the working tree, installs it and packages it. Then it removes the clone, and
-# uses each result as a student would. Arguments go to make.
+# uses each result as a student would, tutorial included. Arguments go to make.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
-install_missing "${build_packages[@]}" cmake dpkg-dev git man-db
+install_missing "${build_packages[@]}" "${grading_packages[@]}" cmake dpkg-dev man-db
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -16,12 +16,18 @@ git init --quiet --bare "$scratch/origin"
 "${origin[@]}" add --all
 "${origin[@]}" commit --quiet --no-gpg-sign --message "The working tree"
 git clone --quiet "file://$scratch/origin" "$clone"
+# The clone is spared compiling, but a source or header that it lacks still stops its build.
+make --silent examples "$@"
+find "$clone" -exec touch --no-dereference --date=2000-01-01 {} +
+find build -regextype egrep -regex 'build/(quick/src|src|puzzles|examples)/.*\.[od]|build/(quick/)?[^/]*(flags|\.o)' \
+  -exec cp --parents --preserve=timestamps --target-directory "$clone" {} +
 make --silent -C "$clone" install deb DESTDIR="$scratch/stage" PREFIX="/my préfix" "$@"
 cp -a "$scratch/stage" "$scratch/spare"
 touch "$scratch/spare/my préfix/lib/puzzler/not ours"
 make --silent -C "$clone" uninstall DESTDIR="$scratch/spare" PREFIX="/my préfix"
 mv "$clone"/build/puzzler_*.deb "$scratch/puzzler.deb"
 rm -rf "$clone"
+follow_tutorial=$PWD/scripts/follow_tutorial.sh
 cd "$scratch"
 
 # expect PATTERN COMMAND... fails unless the command succeeds and prints a match.
@@ -44,6 +50,8 @@ for prefix in "$installed" "$scratch/unpacked/usr"; do
   cc -g "$prefix/share/puzzler/examples/plain/table.c" -o table -lOpenCL
   expect 'table.c:[0-9]+: transfer' sh -c '! "$0" debug -- ./table 500 2>&1' "$prefix/bin/puzzler"
   expect 'checked, no findings$' sh -c '"$0" debug --sanitize -- ./table 200 2>&1' "$prefix/bin/puzzler"
+  expect 'faulty.cl:[0-9]+: race' sh -c '! "$0" random_projection.race 99 --sanitize --plugin "$1" 2>&1' \
+    "$prefix/bin/run_puzzle" "$prefix/lib/puzzler/examples/mistakes/engines.so"
   expect 'Draw time against size' man --manpath "$prefix/share/man" puzzler-bench
 done
 
@@ -55,4 +63,5 @@ puzzler new collatz "my engïne" --plugin collatz/collatz.so >/dev/null
 make --silent -C "my engïne"
 expect 'verdict +correct' run_puzzle collatz.mine 1000 1 --plugin collatz/collatz.so \
   --plugin "my engïne/engines.so"
+"$follow_tutorial" "$installed/share/doc/puzzler/docs/tutorial.md"
 echo "packages: all work with the clone gone"
