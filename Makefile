@@ -19,14 +19,14 @@ ifeq ($(SANITIZE),1)
   # pointers to ASan saves a third of the time to compile.
   VARIANT := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
              -fno-sanitize=null,vptr,alignment,pointer-overflow,object-size \
-             -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4 -Wno-maybe-uninitialized
+             -UHWY_DISABLED_TARGETS -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4 -Wno-maybe-uninitialized
 endif
 
 INCLUDES := -Iinclude -I.
 # The puzzles are defined without fused multiply-adds. An engine that wants one asks for it.
 LANGUAGE = -std=c++20 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) -fPIC -ffp-contract=off \
            -fno-semantic-interposition -Wno-unknown-warning-option -Wno-subobject-linkage \
-           -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' $(CPPFLAGS)
+           -DHWY_DISABLED_TARGETS=HWY_SSSE3 -DPUZZLER_OCLGRIND_ICD='"$(OCLGRIND_ICD)"' $(CPPFLAGS)
 COMPILER = $(CXX) $(INCLUDES) $(LANGUAGE) $(CXXFLAGS) $(VARIANT)
 QUICK_COMPILER = $(QUICK_CXX) $(INCLUDES) $(LANGUAGE) -O0 -g1
 # A compiler wanders over much memory, and is quicker when malloc asks for huge pages.
@@ -80,20 +80,20 @@ TESTS := $(BUILD)/tests/all $(addprefix $(BUILD)/tests/,small_gpu.so plugin.so c
 
 # ---- Targets ------------------------------------------------------------------------------------
 
-.PHONY: all install uninstall deb examples tests test benchmarks performance bench-runtime bench-peers peer-packages lint format clean help FORCE
+.PHONY: all install uninstall deb examples tests test quick-test benchmarks performance bench-runtime bench-peers peer-packages lint format clean help FORCE
 
 all: $(PROGRAMS) $(RUNNER) $(INSTRUMENTER) $(LIB)/pkgconfig/puzzler.pc ## Build the programs in bin/ (the default)
 
 # Through the environment, so that the folder may have any name.
 install uninstall: export INSTALL_ROOT = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 
-install: all ## Install under PREFIX
+install: examples ## Install under PREFIX
 	packaging/install.sh install "$$INSTALL_ROOT"
 
 uninstall: ## Remove what was installed there
 	packaging/install.sh uninstall "$$INSTALL_ROOT"
 
-deb: all ## Build a Debian package, in build/
+deb: examples ## Build a Debian package, in build/
 	packaging/deb.sh
 
 examples: all $(EXAMPLES) ## Build the example engines as plugins, in lib/examples/
@@ -102,9 +102,13 @@ tests: examples $(TESTS) ## Build the tests
 
 test: test-half-0 test-half-1 ## Build and run the tests
 
+# It leaves out the tests that take longest, which are those that build kernels by the dozen or grade.
+quick-test: export GTEST_FILTER := -Grade.*:Resume.*:Machines.*:Clock.*:Term.*:New.*:Check.*:Tune.*:Profile*:Sanitize/*:OthersPrograms.*:Layer.AnyFailed*:Registry/EveryOpenClEngine.*
+quick-test: test ## Run most of the tests, in two minutes
+
 # Much of their time is PoCL's compiler, on one core.
 test-half-%: tests
-	GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=$* $(BUILD)/tests/all --gtest_brief=1
+	GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=$* $(TEST_WITH) $(BUILD)/tests/all --gtest_brief=1
 
 benchmarks: $(BENCHMARKS) $(SURVEY) build/bench/launches ## Build the benchmarks, in build/bench/
 
@@ -154,16 +158,17 @@ endef
 unit_sources = $(filter-out $(APART),$(sort $(wildcard $*/*.cpp)))
 across_sources = $(sort $(wildcard puzzles/[$(*D)]*/$(*F).cpp))
 HEADER := $(BUILD)/src/precompiled.hpp.gch
+LIGHT_HEADER := $(BUILD)/puzzles/shared/precompiled.hpp.gch
 quick_header = build/quick/$(if $(filter tests%,$*),tests,$(if $(filter src/instrument%,$*),src/instrument,src))/precompiled.hpp.gch
 
 .SECONDEXPANSION:
-$(BUILD)/%.cpp.o: $(HEADER) %.cpp
+$(BUILD)/%.cpp.o: $(LIGHT_HEADER) %.cpp
 	$(call compile,$*.cpp)
 
 $(BUILD)/%.unit.o: $(HEADER) $$(unit_sources)
 	$(call compile,$(unit_sources))
 
-$(DEFINITIONS) $(filter %.across.o,$(ENGINES)): $(BUILD)/puzzles/%.across.o: $(HEADER) $$(across_sources)
+$(DEFINITIONS) $(filter %.across.o,$(ENGINES)): $(BUILD)/puzzles/%.across.o: $(LIGHT_HEADER) $$(across_sources)
 	$(call compile,$(across_sources))
 
 build/quick/%.cpp.o: $$(quick_header) %.cpp
@@ -177,10 +182,11 @@ install -D -m 644 $< $(basename $@)
 $(COMPILER) -x c++-header $< -o $@
 endef
 
-$(HEADER): src/precompiled.hpp $(BUILD)/flags
+$(HEADER) $(LIGHT_HEADER): $(BUILD)/%.gch: % puzzles/shared/precompiled.hpp $(BUILD)/flags
 	$(precompile)
 
-$(patsubst %,build/quick/%/precompiled.hpp.gch,src src/instrument tests): build/quick/%.gch: % src/precompiled.hpp build/quick/flags
+$(patsubst %,build/quick/%/precompiled.hpp.gch,src src/instrument tests): build/quick/%.gch: % \
+    src/precompiled.hpp puzzles/shared/precompiled.hpp build/quick/flags
 	$(precompile)
 
 build/quick/prelude.o: src/check/shadow_layout.h $(addprefix src/instrument/,checks.cl races.cl counts.cl)
@@ -204,11 +210,11 @@ $(BUILD)/%.kernels.o: $$(wildcard $$*/*.cl $$*/*shared.h) scripts/embed.sh src/r
 
 # Touched only when the compiler or its flags change, which rebuilds everything.
 build/flags: private VARIANT :=
-$(sort build/flags $(BUILD)/flags) build/quick/flags: FORCE
+$(sort build/flags $(BUILD)/flags) build/quick/flags build/fuzz/flags: FORCE
 	@mkdir -p $(@D)
 	@echo $(COMPILER) | cmp -s - $@ || echo $(COMPILER) > $@
 
-DEPTHS := $(foreach top,$(sort build build/quick $(BUILD)),$(addprefix $(top)/,* */* */*/* */*/*/*))
+DEPTHS := $(foreach top,$(sort build build/quick build/fuzz $(BUILD)),$(addprefix $(top)/,* */* */*/* */*/*/*))
 -include $(sort $(wildcard $(DEPTHS:%=%.cpp.d) $(DEPTHS:%=%.unit.d) $(DEPTHS:%=%.across.d)))
 
 # ---- Linking ------------------------------------------------------------------------------------
@@ -312,19 +318,24 @@ peer-packages:
 
 # ---- Fuzzing: scripts/fuzz.sh builds and runs these ---------------------------------------------
 
-FUZZ_CXX := clang++ -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+FUZZ_LEVEL ?= -O1
+FUZZ_CXX := clang++ -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+build/fuzz/%: private COMPILER = $(FUZZ_CXX) $(FUZZ_LEVEL) -g1 -fpch-instantiate-templates $(INCLUDES) -Isrc $(LANGUAGE)
 fuzz_objects = $(patsubst %,build/fuzz/%.cpp.o,$(1))
 # With these checks, making and freeing a buffer are loops, which take most of the time.
 build/fuzz/src/model/wire_% build/fuzz/src/model/document%: \
     FUZZ_CXX += -fno-sanitize=null,alignment,pointer-overflow,object-size
 
-build/fuzz/%.cpp.o: %.cpp
-	@mkdir -p $(@D)
-	$(FUZZ_CXX) -std=c++20 -ffp-contract=off $(INCLUDES) -Isrc -MMD -MP -c $< -o $@
+build/fuzz/%.cpp.o: build/fuzz/precompiled.hpp.gch %.cpp
+	$(call compile,$*.cpp)
+
+build/fuzz/precompiled.hpp.gch: src/precompiled.hpp build/fuzz/flags
+	$(precompile)
 
 build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
     base/heap_blocks base/json base/limits base/trace host/defines host/host_memory host/machine host/settings \
-    base/encoding runtime/device/selection $(addprefix grade/,config config_values parts term/rules \
+    base/encoding run/winners runtime/device/selection \
+    $(addprefix grade/,config config_values parts records term/rules timing/diagnosis_report \
     $(addprefix intake/,archive download layout roster) \
     $(addprefix people/,extensions gradebook moment person table))))
 build/fuzz/files: $(call fuzz_objects,$(addprefix src/model/,document field_arrays rows wire_reader wire_writer))
@@ -332,4 +343,4 @@ build/fuzz/files build/fuzz/settings: build/fuzz/%: $(call fuzz_objects,tests/fu
     $(basename $(wildcard puzzles/*/puzzle.cpp)) \
     $(addprefix src/,base/errors base/file base/text host/log model/check model/plugin_file \
     model/random model/random_skip model/registry))
-	$(FUZZ_CXX) $^ -o $@ -larchive -lcsv -lfmt -ltbb
+	$(FUZZ_CXX) $^ -o $@ -larchive -lcsv -lfmt -ltbb -lxxhash

@@ -17,6 +17,16 @@ fi
 clang-format --dry-run --Werror "${sources[@]}"
 shellcheck .ci/run {bench,bench/mutation,scripts}/*.sh packaging/*.{sh,bash} tests/class/*.sh
 
+export CLANG_TIDY=${CLANG_TIDY:-clang-tidy} TIDY_FOLDER=build/lint
+flags=(-std=c++20 -Wall -Wextra -Iinclude -I. -Isrc -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4
+  '-DPUZZLER_OCLGRIND_ICD=""' '-DPUZZLER_CLANG_HEADERS=""' -isystem /usr/lib/llvm-16/include
+  -isystem /usr/include/opencv4 -isystem /usr/include/wfa2lib)
+mkdir -p $TIDY_FOLDER
+printf '%s\n' "${flags[@]}" >$TIDY_FOLDER/flags
+# Only the Clang of the same release can make its precompiled header.
+"$(dirname "$(realpath "$(command -v "$CLANG_TIDY")")")"/clang-[0-9][0-9] --driver-mode=g++ "${flags[@]}" \
+  -fpch-instantiate-templates -x c++-header src/precompiled.hpp -o $TIDY_FOLDER/header.pch
+
 # One line for each batch. Files of one name in different puzzles go together, since their namespaces
 # differ. A SIMD source includes itself, and a program or plugin has names of its own, so they go alone.
 batches() {

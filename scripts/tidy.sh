@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on some source files, from the project's root. Most of its time goes on headers, so
-# the files are taken end to end as one, and each finding is traced back to its own file.
+# Runs clang-tidy on some source files, for lint.sh, whose TIDY_FOLDER has the flags and the precompiled
+# header. Most of its time goes on headers, so the files are taken end to end as one, and each finding
+# is traced back to its own file.
 set -euo pipefail
+
+mapfile -t flags <"$TIDY_FOLDER/flags"
 
 tidy() {
   # It counts the warnings that it hides in system headers; that count is dropped.
-  "${CLANG_TIDY:-clang-tidy}" --quiet "$@" -- -std=c++20 -Wall -Wextra -Iinclude -I. -Isrc \
-    -DPUZZLER_OCLGRIND_ICD='""' -DPUZZLER_CLANG_HEADERS='""' -isystem /usr/lib/llvm-16/include \
-    -isystem /usr/include/opencv4 -isystem /usr/include/wfa2lib 2>&1 |
+  "$CLANG_TIDY" --quiet "$@" -- "${flags[@]}" -include-pch "$TIDY_FOLDER/header.pch" 2>&1 |
     sed '/^[0-9]* warnings\? generated\.$/d'
 }
 

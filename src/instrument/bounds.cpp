@@ -3,7 +3,6 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 
-
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "instrument/body.hpp"

@@ -16,6 +16,12 @@ namespace fs = std::filesystem;
 constexpr const char* format_name = "puzzler.tuned";
 constexpr int format_version = 1;
 
+bool is_for(const Json& winner, std::string_view engine, std::string_view device) {
+  return plain(winner["engine"]) == engine && trim(plain(winner["device"])) == trim(device);
+}
+
+}  // namespace
+
 Json read_winners(const std::string& path) {
   std::error_code unreadable;
   if (!fs::exists(path, unreadable))
@@ -35,12 +41,6 @@ Json read_winners(const std::string& path) {
   }
   return file;
 }
-
-bool is_for(const Json& winner, std::string_view engine, std::string_view device) {
-  return plain(winner["engine"]) == engine && trim(plain(winner["device"])) == trim(device);
-}
-
-}  // namespace
 
 std::string winners_file(const Placement& placement) {
   const EngineEntry& engine = *placement.engine;

@@ -7,6 +7,9 @@
 
 namespace puzzler {
 
+/// The whole file, checked. One that does not exist has no winners.
+Json read_winners(const std::string& path);
+
 /// Beside the engine's plugin. A built-in engine's is in the --kernel-dir, or is "" without one.
 std::string winners_file(const Placement& placement);
 

@@ -16,6 +16,25 @@ TEST(Check, PassesARightEngineInEveryMode) {
       succeeds(check + "rank.tbb --max-size 33", {"one thread    passed", "races in host code"}));
 }
 
+TEST(Check, RepeatsTheWarningOnAKernelThatIsNotOpenClC12) {
+  const Scratch folder;
+  const std::string kernel = read_bytes("examples/simple.cl");
+  const std::string rest = " --plugin \"$EXAMPLES\" --kernel-dir " + folder[""];
+  const std::string run = "run_puzzle random_projection.simple 9" + rest;
+  const std::string warning = "simple.cl builds here, but is not OpenCL C 1.2";
+
+  folder.write("simple.cl", kernel + "uint low(uint x) { return clz(x); }");
+  EXPECT_THAT(shell(run).err, Not(HasSubstr(warning)));
+  folder.write("simple.cl", kernel + "uint low(uint x) { return ctz(x); }");
+  for (int built_before = 0; built_before < 2; ++built_before) {
+    const Result result = shell(run);
+    EXPECT_EQ(result.status, 0);
+    EXPECT_TRUE(contains_all(result.err, {warning, "simple.cl:16", "ctz"}));
+  }
+  EXPECT_TRUE(succeeds("puzzler check random_projection.simple --max-size 2 --sanitize=none" + rest,
+                       {warning}));
+}
+
 TEST(Check, FindsTheSmallestCaseAndItsCommandRepeatsIt) {
   for (const auto& [engine, message] :
        {std::pair("wrong_from_45", "totals[44]"), {"aborts_from_45", "crashed with signal 6"}}) {

@@ -1,5 +1,6 @@
-// Fuzzes what people type or hand in: command lines, variables, and the grader's config, tables and
-// archives. The first word of an input names the parser, as in settings.txt. No command is run.
+// Fuzzes what people type or hand in: command lines, variables, tuned values, and the grader's
+// config, tables, archives, records and reports. The first word of an input names the parser, as in
+// settings.txt. No command is run.
 #include "host/settings.hpp"
 
 #include "base/file.hpp"
@@ -11,6 +12,8 @@
 #include "grade/intake/download.hpp"
 #include "grade/people/extensions.hpp"
 #include "grade/people/gradebook.hpp"
+#include "grade/timing/diagnosis_report.hpp"
+#include "run/winners.hpp"
 #include "runtime/device/doctor.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
@@ -103,6 +106,8 @@ void fuzz(std::string_view bytes) {
   if (parser == "debug") parse_debug_mode(text);
   if (parser == "moment") grade::parse_moment(std::string(text), "the time");
   if (parser == "download") sort_download(text);
+  if (parser == "findings") grade::read_diagnosis(std::string(text), 1, false);
+  if (parser == "log") grade::failed_calls_in(std::string(text));
 
   File file = File::in_memory("the file");
   file.write(text);
@@ -112,6 +117,8 @@ void fuzz(std::string_view bytes) {
   if (parser == "extensions") grade::read_extensions(path, {});
   if (parser == "gradebook") fill_gradebook(path);
   if (parser == "archive") read_archive(path);
+  if (parser == "record") grade::load<grade::JobRecord>(path);
+  if (parser == "tuned") read_winners(path);
   if (parser == "benchmark") read_benchmark(path);
 }
 

@@ -165,12 +165,15 @@ TEST_P(EveryOpenClEngine, IsRightOnThreeDevices) {
 }
 
 TEST_P(EveryOpenClEngine, IsCleanInDebugMode) {
+  const Using scope(with_debug());
+  expect_solves_all(129);
+}
+
+TEST_P(EveryOpenClEngine, IsCleanInDebugModeOnThreeDevices) {
   Settings chosen = with_debug();
-  for (const std::string& device : {chosen.device, three_devices()}) {
-    chosen.device = device;
-    const Using scope(chosen);
-    expect_solves_all(129);
-  }
+  chosen.device = three_devices();
+  const Using scope(chosen);
+  expect_solves_all(129);
 }
 
 TEST_P(EveryOpenClEngine, IsCleanUnderOclgrind) {

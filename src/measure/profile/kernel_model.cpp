@@ -150,11 +150,10 @@ Bound bound_of(const KernelProfile& kernel, const Ceilings& ceilings, bool is_gp
   const Load load(kernel.counts, kernel.least_bytes, ceilings, {});
   // A compiler may merge atomics, and then the kernel is quicker than their ceiling.
   const bool has_atomics = is_gpu && load.atomics < 2 * kernel.seconds;
-  const Bound bounds[] = {
-          {"memory", kernel.bytes(is_gpu) * ceilings.device_byte},
-          {"arithmetic", kernel.counts[layer::operations] * ceilings.instruction},
-          {"loads", is_gpu ? load.loads : 0},
-          {"atomics", has_atomics ? load.atomics : 0}};
+  const Bound bounds[] = {{"memory", kernel.bytes(is_gpu) * ceilings.device_byte},
+                          {"arithmetic", kernel.counts[layer::operations] * ceilings.instruction},
+                          {"loads", is_gpu ? load.loads : 0},
+                          {"atomics", has_atomics ? load.atomics : 0}};
   return *std::ranges::max_element(bounds, {}, &Bound::seconds);
 }
 
