@@ -1,11 +1,13 @@
 // The generator and the checks.
 #include "puzzles/logic_sim/puzzle.hpp"
 
+#include <atomic>
 #include <bit>
 #include <numeric>
 
 #include "puzzler/puzzle.hpp"
 #include "puzzles/logic_sim/reference.hpp"
+#include "puzzles/shared/parallel.hpp"
 #include "puzzles/shared/schedules.hpp"
 #include "puzzles/shared/sizes.hpp"
 
@@ -69,6 +71,44 @@ Input generate(std::uint32_t n, Random& random) {
   return input;
 }
 
+/// Each sweep marks the gates whose operands are marked, on all threads, and with loads that do not
+/// wait for each other. If all get marked there is no cycle. It gives up on a deep circuit.
+bool is_shallow(const Input& input) {
+  constexpr std::size_t piece = 1 << 16;
+  const std::size_t registers = input.feeds.size();
+  const std::size_t gates = input.left.size();
+  List<std::uint8_t> marks(registers + gates, 0);
+  std::fill_n(marks.begin(), registers, 1);
+  const auto mark = [marks = marks.data()](std::size_t signal) {
+    return std::atomic_ref(marks[signal]);
+  };
+
+  // For each piece, how far into it the gates are that have no mark yet.
+  List<std::uint16_t> waiting(gates);
+  std::iota(waiting.begin(), waiting.end(), 0);
+  std::vector<std::size_t> counts(ceil_div(gates, piece), piece);
+  if (gates % piece != 0) counts.back() = gates % piece;
+
+  std::size_t left = gates;
+  for (std::size_t work = 0, sweep = 0; left > 0 && work < 12 * gates && sweep < 200; ++sweep) {
+    for_each_index(counts.size(), [&](std::size_t i) {
+      std::uint16_t* const list = &waiting[i * piece];
+      std::size_t kept = 0;
+      for (const std::uint16_t place : std::span(list, counts[i])) {
+        const std::size_t gate = i * piece + place;
+        const std::uint8_t is_ready = mark(input.left[gate]).load(std::memory_order_relaxed) &
+                                      mark(input.right[gate]).load(std::memory_order_relaxed);
+        mark(registers + gate).store(is_ready, std::memory_order_relaxed);
+        list[kept] = place;
+        kept += 1 - is_ready;
+      }
+      counts[i] = kept;
+    });
+    work += std::exchange(left, std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+  }
+  return left == 0;
+}
+
 void validate(const Input& input) {
   if (input.start.values.size() != input.feeds.size()) {
     fail(ErrorKind::input, "start has {} bits, but feeds has {} items", input.start.values.size(),
@@ -77,15 +117,16 @@ void validate(const Input& input) {
   const std::size_t signals = input.feeds.size() + input.left.size();
   for (const auto& [name, list] :
        {std::pair("gates", &input.left), {"gates", &input.right}, {"feeds", &input.feeds}}) {
-    for (std::size_t i = 0; i < list->size(); ++i) {
-      if (const std::int32_t signal = (*list)[i];
-          signal < 0 || static_cast<std::size_t>(signal) >= signals) {
-        fail(ErrorKind::input, "{}[{}] has the signal {}, but signals are from 0 to {}", name, i,
-             signal, signals - 1);
-      }
-    }
+    const auto is_signal = [values = list->data(), signals](std::size_t i) {
+      return static_cast<std::size_t>(values[i]) < signals;
+    };
+    if (holds_for_all(list->size(), is_signal)) continue;
+    std::size_t i = 0;
+    while (is_signal(i)) ++i;
+    fail(ErrorKind::input, "{}[{}] has the signal {}, but signals are from 0 to {}", name, i,
+         (*list)[i], signals - 1);
   }
-  plain::gates_in_order(input);
+  if (!is_shallow(input)) plain::gates_in_order(input);
 }
 
 const Puzzle<Input, Output> puzzle({

@@ -52,6 +52,12 @@ TEST(LogicSim, ManagesLongChainsAndHeavySharing) {
   EXPECT_TRUE(are_right(input, output_for(input, Output{{{0, 1}}}), {"ref", "tbb", "opencl"}));
 }
 
+TEST(LogicSim, IsRightWhenThreadsShareTheFlattening) {
+  Dice dice(1);
+  for (const std::uint32_t reach : {1U, 300U, 999999U})
+    EXPECT_TRUE(agree_with_reference(input_of("logic_sim", circuit(dice, 40000, 90000, reach, 2))));
+}
+
 TEST(LogicSim, TakesBillionsOfTicksBySquaring) {
   constexpr std::uint32_t ring = 601;
   Input input{{}, {}, {}, {List<std::uint8_t>(ring, 0)}, UINT32_MAX};
@@ -90,6 +96,9 @@ TEST(LogicSim, FaultsAreNamed) {
               HasSubstr("feeds[0] has the signal 2, but signals are from 0 to 1"));
   EXPECT_THAT(fault_in("logic_sim", Input{{0, 0}, {2, 1}, {0}, {{0}}, 1}),
               HasSubstr("gates[1] has the operand 1, which closes a cycle"));
+  auto large = std::any_cast<Input>(generate_input(find_puzzle("logic_sim"), 20000, 1).body);
+  large.right[150000] = 20000 + 150000;
+  EXPECT_THAT(fault_in("logic_sim", large), HasSubstr("gates[150000] has the operand 170000"));
   EXPECT_THAT(
       refusal(ErrorKind::usage, [] { generate_input(find_puzzle("logic_sim"), 238609295, 1); }),
       HasSubstr("largest n is 238609294"));
