@@ -50,7 +50,7 @@ kernels = $(patsubst %/,$(BUILD)/%.kernels.o,$(sort $(dir $(wildcard $(1:%=%/*.c
 
 # The C++ files of a folder are compiled together, as one unit, since most of the compiler's time goes
 # on the templates that they share. These need flags of their own, or are slow enough alone.
-APART := src/cli/arguments.cpp src/grade/timing/arrays.cpp src/instrument/front_end.cpp src/layer/entry/hooks.cpp
+APART := src/grade/timing/arrays.cpp src/instrument/front_end.cpp src/layer/entry/hooks.cpp
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $(1:%=%/*.cpp)))))
 units = $(patsubst %,$(BUILD)/%.unit.o,$(call folders,$(1)))
 sources_in = $(call units,$(1:%=src/%)) $(call kernels,$(1:%=src/%)) \
@@ -239,15 +239,12 @@ $(LIB)/libpuzzler_engines.so: $(ENGINES) $(LIB)/libpuzzler_puzzles.so
 
 # An archive, so that each program takes only what it uses.
 $(BUILD)/commands.a: $(call quick_units,$(addprefix src/,cli cli/commands grade grade/*)) $(call sources_in,show) \
-                     $(call quick_objects,src/cli/arguments.cpp) $(call objects,src/grade/timing/arrays.cpp)
+                     $(call objects,src/grade/timing/arrays.cpp)
 	rm -f $@ && $(AR) rcs --thin $@ $^
 
 $(PROGRAMS): $(BIN)/%: build/quick/src/cli/main/%.cpp.o $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) $(OUR_LIBS) $(SYSTEM_LIBS) -Wl,-rpath,'$$ORIGIN/../lib'
-
-# These run no engine, and loading Highway would double the time that they take to start.
-$(BIN)/create_puzzle_input $(BIN)/compare_puzzle_output: private OUR_LIBS := $(PLUGIN_LIBS)
 
 $(RUNNER): $(call quick_objects,src/cli/runner/*.cpp) $(BUILD)/commands.a $(LIBRARIES)
 	@mkdir -p $(@D)
@@ -332,7 +329,7 @@ build/fuzz/%.cpp.o: build/fuzz/precompiled.hpp.gch %.cpp
 build/fuzz/precompiled.hpp.gch: src/precompiled.hpp build/fuzz/flags
 	$(precompile)
 
-build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/arguments cli/comparison cli/options \
+build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/command_arguments cli/comparison cli/course_arguments cli/flags cli/options \
     base/heap_blocks base/json base/limits base/trace host/defines host/host_memory host/machine host/settings \
     base/encoding run/winners runtime/device/selection \
     $(addprefix grade/,config config_values parts records term/rules timing/diagnosis_report \

@@ -11,6 +11,13 @@
 namespace puzzler {
 namespace {
 
+/// Returns the first of the new items.
+template <class T>
+T* lengthen(List<T>& list, std::size_t count) {
+  list.resize(list.size() + count);
+  return list.data() + list.size() - count;
+}
+
 /// The word at which a row begins, and the number of rows before it.
 struct RowMark {
   std::size_t at = 0;
@@ -101,12 +108,6 @@ class RowWindow {
   }
 
  private:
-  template <class T>
-  static T* lengthen(List<T>& list, std::size_t count) {
-    list.resize(list.size() + count);
-    return list.data() + list.size() - count;
-  }
-
   [[nodiscard]] std::uint32_t word(std::size_t at) const {
     std::uint32_t value = 0;
     copy_swapped<4>(reinterpret_cast<std::byte*>(&value), bytes_ + 4 * at, 1);

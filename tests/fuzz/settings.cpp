@@ -114,7 +114,8 @@ void fuzz(std::string_view bytes) {
   const std::string path = fmt::format("/proc/self/fd/{}", file.descriptor());
   if (parser == "config") grade::parse_config(read_json(path), path);
   if (parser == "roster") grade::read_roster(path);
-  if (parser == "extensions") grade::read_extensions(path, {});
+  std::vector<std::string> notes;
+  if (parser == "extensions") grade::read_extensions(path, {}, notes);
   if (parser == "gradebook") fill_gradebook(path);
   if (parser == "archive") read_archive(path);
   if (parser == "record") grade::load<grade::JobRecord>(path);
