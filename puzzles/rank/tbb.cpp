@@ -24,9 +24,9 @@ class Tiles {
         block_(std::size_t{1} << bits_),
         blocks_(ceil_div(n_, block_)),
         starts_(blocks_ * blocks_ + 1, 0),
-        edges_(links.items.size()) {
+        edges_(links.items.size() + ahead) {
     for_each_index(blocks_, [&](std::size_t block) { sort_block(links, block); });
-    starts_.back() = edges_.size();
+    starts_.back() = links.items.size();
   }
 
   void sum_shares(const List<float>& shares, List<float>& sums) const {
@@ -42,11 +42,12 @@ class Tiles {
   }
 
  private:
-  /// Offsets within the blocks.
-  struct Edge {
-    std::uint16_t source;
-    std::uint16_t target;
-  };
+  /// Offsets within the blocks: the source's in the upper half, and the target's in the lower.
+  using Edge = std::uint32_t;
+  /// A cache line of edges, and how far ahead the sum asks for them, since a tile is too short for
+  /// the processor to learn to. `edges_` is that much too long.
+  static constexpr std::size_t line = 16;
+  static constexpr std::size_t ahead = 16 * line;
 
   static int block_bits(std::size_t n) {
     const std::size_t even_share = n / 2 / tbb::this_task_arena::max_concurrency();
@@ -55,12 +56,13 @@ class Tiles {
   }
 
   static void sum_tile(std::span<const Edge> edges, const float* shares, float* sums) {
-    constexpr std::size_t run = 8;
-    const Edge* edge = edges.data();
-    for (std::size_t runs = edges.size() / run; runs > 0; --runs, edge += run) {
-      for (std::size_t i = 0; i < run; ++i) sums[edge[i].target] += shares[edge[i].source];
+    const auto add = [=](Edge edge) { sums[edge & 0xffff] += shares[edge >> 16]; };
+    for (; edges.size() >= line; edges = edges.subspan(line)) {
+      __builtin_prefetch(edges.data() + ahead);
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < line; ++i) add(edges[i]);
     }
-    for (const Edge last : edges.last(edges.size() % run)) sums[last.target] += shares[last.source];
+    for (const Edge edge : edges) add(edge);
   }
 
   /// A block's tiles take the place that its edges have in the input.
@@ -82,8 +84,9 @@ class Tiles {
     }
     for (std::size_t source = first; source < end; ++source) {
       for (const std::uint32_t target : links[source]) {
-        *places[target >> bits]++ = {static_cast<std::uint16_t>(source - first),
-                                     static_cast<std::uint16_t>(target & mask)};
+        Edge* const place = places[target >> bits]++;
+        __builtin_prefetch(place + line, 1);
+        *place = (source - first) << 16 | (target & mask);
       }
     }
   }
