@@ -5,6 +5,8 @@
 #include <functional>
 #include <utility>
 
+#include "puzzles/shared/simd.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/decompose/panel.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -90,15 +92,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace puzzler::decompose {
 
-HWY_EXPORT(fill_column);
-HWY_EXPORT(eliminate_panel);
-
 void fill_column(Matrix& matrix, std::size_t c, std::uint32_t seed) {
-  HWY_DYNAMIC_DISPATCH(fill_column)(matrix, c, seed);
+  PUZZLER_WIDEST(fill_column)(matrix, c, seed);
 }
 
 Panel eliminate_panel(Matrix& matrix, std::size_t first_column, std::size_t first_row) {
-  return HWY_DYNAMIC_DISPATCH(eliminate_panel)(matrix, first_column, first_row);
+  return PUZZLER_WIDEST(eliminate_panel)(matrix, first_column, first_row);
 }
 
 }  // namespace puzzler::decompose

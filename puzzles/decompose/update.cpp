@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "puzzles/shared/simd.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/decompose/update.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -146,16 +148,13 @@ namespace puzzler::decompose {
 
 static_assert(std::endian::native == std::endian::little);
 
-HWY_EXPORT(pack_panel);
-HWY_EXPORT(update_columns);
-
 List<std::uint16_t> pack_panel(Matrix& matrix, const Panel& panel) {
-  return HWY_DYNAMIC_DISPATCH(pack_panel)(matrix, panel);
+  return PUZZLER_WIDEST(pack_panel)(matrix, panel);
 }
 
 void update_columns(Matrix& matrix, const Panel& panel, const List<std::uint16_t>& packed,
                     std::size_t first, std::size_t end) {
-  HWY_DYNAMIC_DISPATCH(update_columns)(matrix, panel, packed, first, end);
+  PUZZLER_WIDEST(update_columns)(matrix, panel, packed, first, end);
 }
 
 }  // namespace puzzler::decompose

@@ -1,6 +1,7 @@
 // Each SIMD lane holds its own run of the stripe's rows, and works a few columns behind the lane
 // above, whose carries have by then reached memory.
 #include "puzzles/edit_distance/myers.hpp"
+#include "puzzles/shared/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/edit_distance/myers.cpp"
@@ -129,10 +130,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace puzzler::edit_distance {
 
-HWY_EXPORT(fill_tile);
-
 void fill_tile(Table tile, Edge& edge, std::uint8_t* steps) {
-  HWY_DYNAMIC_DISPATCH(fill_tile)(tile, edge, steps);
+  PUZZLER_WIDEST(fill_tile)(tile, edge, steps);
 }
 
 }  // namespace puzzler::edit_distance

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "puzzles/shared/simd.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/gaussian_blur/fixed_point.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -120,9 +122,6 @@ namespace puzzler::gaussian_blur {
 
 static_assert(std::endian::native == std::endian::little);
 
-HWY_EXPORT(blur_down);
-HWY_EXPORT(blur_across);
-
 FixedWeights::FixedWeights(const std::vector<double>& weights)
     : radius(weights.size() - 1), bias(weights.size() / 2) {
   const double total = 2 * std::reduce(weights.begin(), weights.end()) - weights[0];
@@ -141,12 +140,12 @@ FixedWeights::FixedWeights(const std::vector<double>& weights)
 
 void blur_down(const FixedWeights& weights, const std::uint8_t* const* rows, std::size_t pairs,
                std::uint16_t* even_line, std::uint16_t* odd_line) {
-  HWY_DYNAMIC_DISPATCH(blur_down)(weights, rows, pairs, even_line, odd_line);
+  PUZZLER_WIDEST(blur_down)(weights, rows, pairs, even_line, odd_line);
 }
 
 void blur_across(const FixedWeights& weights, const std::uint16_t* even_line,
                  const std::uint16_t* odd_line, std::size_t pairs, std::uint16_t* pixel_pairs) {
-  HWY_DYNAMIC_DISPATCH(blur_across)(weights, even_line, odd_line, pairs, pixel_pairs);
+  PUZZLER_WIDEST(blur_across)(weights, even_line, odd_line, pairs, pixel_pairs);
 }
 
 }  // namespace puzzler::gaussian_blur

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "puzzles/shared/simd.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/gaussian_blur/resample.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -66,15 +68,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace puzzler::gaussian_blur {
 
-HWY_EXPORT(shrink_row);
-HWY_EXPORT(expand_row);
-
 void shrink_row(const Sampling& sampling, const std::uint8_t* pixels, float* samples) {
-  HWY_DYNAMIC_DISPATCH(shrink_row)(sampling, pixels, samples);
+  PUZZLER_WIDEST(shrink_row)(sampling, pixels, samples);
 }
 
 void expand_row(const Sampling& sampling, const float* samples, std::uint8_t* pixels) {
-  HWY_DYNAMIC_DISPATCH(expand_row)(sampling, samples, pixels);
+  PUZZLER_WIDEST(expand_row)(sampling, samples, pixels);
 }
 
 }  // namespace puzzler::gaussian_blur

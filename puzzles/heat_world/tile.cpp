@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "puzzles/shared/flush_subnormals.hpp"
+#include "puzzles/shared/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/heat_world/tile.cpp"
@@ -42,7 +43,6 @@ HWY_INLINE Vector update(const Rule& rule, const float* cell, Vector above, Vect
     const Vector around = hn::Add(hn::Add(above, below), hn::Add(left, right));
     next = hn::Mul(hn::MulAdd(hn::Set(reals, rule.ratio), self, around), scale);
   }
-  // Highway 1.0.3's IfNegativeThenElse is wrong on SSSE3.
   return hn::IfThenElse(hn::Lt(scale, hn::Zero(reals)), self, next);
 }
 
@@ -118,16 +118,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace puzzler::heat_world {
 
-HWY_EXPORT(advance);
-HWY_EXPORT(is_quiet);
-
-bool is_quiet(const Rule& rule, const Tile& tile) {
-  return HWY_DYNAMIC_DISPATCH(is_quiet)(rule, tile);
-}
+bool is_quiet(const Rule& rule, const Tile& tile) { return PUZZLER_WIDEST(is_quiet)(rule, tile); }
 
 void advance(const Rule& rule, const Tile& tile, std::size_t steps) {
   [[maybe_unused]] const FlushSubnormals flush;
-  HWY_DYNAMIC_DISPATCH(advance)(rule, tile, steps);
+  PUZZLER_WIDEST(advance)(rule, tile, steps);
 }
 
 }  // namespace puzzler::heat_world

@@ -4,6 +4,7 @@
 #include "puzzler/engine.hpp"
 #include "puzzles/integral/method.hpp"
 #include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/simd.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -69,8 +70,6 @@ HWY_AFTER_NAMESPACE();
 namespace puzzler::integral {
 namespace {
 
-HWY_EXPORT(sum_plane);
-
 Output solve(const Input& input) {
   return integrate(input, [&](const Nodes& nodes) {
     Axis inner = nodes[2];
@@ -82,7 +81,7 @@ Output solve(const Input& input) {
                  for (std::size_t i = first; i < end; ++i) {
                    planes[i] =
                        nodes[0].weights[i] *
-                       HWY_DYNAMIC_DISPATCH(sum_plane)(input, nodes[0].places[i], nodes[1], inner);
+                       PUZZLER_WIDEST(sum_plane)(input, nodes[0].places[i], nodes[1], inner);
                  }
                });
     return std::accumulate(planes.begin(), planes.end(), 0.0);

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "puzzles/shared/simd.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/ising/strip.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -193,8 +195,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace puzzler::ising {
 
-HWY_EXPORT(label_strip);
-
 void spread_spins(Lattice& lattice, std::uint32_t first_row, std::uint32_t end_row) {
   std::uint8_t* const spins = lattice.spins.data();
   const std::uint32_t* const parents = lattice.parents.data();
@@ -206,7 +206,7 @@ void spread_spins(Lattice& lattice, std::uint32_t first_row, std::uint32_t end_r
 
 std::uint32_t label_strip(Lattice& lattice, std::uint32_t step, std::uint32_t first_row,
                           std::uint32_t end_row) {
-  return HWY_DYNAMIC_DISPATCH(label_strip)(lattice, step, first_row, end_row);
+  return PUZZLER_WIDEST(label_strip)(lattice, step, first_row, end_row);
 }
 
 }  // namespace puzzler::ising

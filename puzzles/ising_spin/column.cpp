@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "puzzles/shared/congruential.hpp"
+#include "puzzles/shared/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/ising_spin/column.cpp"
@@ -90,8 +91,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace puzzler::ising_spin {
 
-HWY_EXPORT(update);
-
 Rules::Rules(const Input& input)
     : n(input.n), thresholds(exact_thresholds(input)), g_high(n), g_low(n) {
   for (std::size_t e = 0; e < thresholds.size(); ++e) {
@@ -107,7 +106,7 @@ Rules::Rules(const Input& input)
 std::uint64_t update_column(const Rules& rules, std::uint32_t draw, const std::uint8_t* left,
                             const std::uint8_t* column, const std::uint8_t* right,
                             std::uint8_t* next) {
-  return HWY_DYNAMIC_DISPATCH(update)(rules, draw, left, column, right, next);
+  return PUZZLER_WIDEST(update)(rules, draw, left, column, right, next);
 }
 
 }  // namespace puzzler::ising_spin

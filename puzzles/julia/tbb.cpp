@@ -5,6 +5,7 @@
 #include "puzzler/engine.hpp"
 #include "puzzles/julia/trap.hpp"
 #include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/julia/tbb.cpp"
@@ -132,14 +133,12 @@ HWY_AFTER_NAMESPACE();
 namespace puzzler::julia {
 namespace {
 
-HWY_EXPORT(draw);
-
 Output solve(const Input& input) {
   List<std::uint8_t> image(std::size_t{input.w} * input.h);
   if (image.empty()) return {};
   const Trap trap = find_trap(input);
   for_pieces(image.size(), 2048, [&](std::size_t first, std::size_t end) {
-    HWY_DYNAMIC_DISPATCH(draw)(input, trap, first, end, image.data());
+    PUZZLER_WIDEST(draw)(input, trap, first, end, image.data());
   });
   return {std::move(image)};
 }

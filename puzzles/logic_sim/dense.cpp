@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/logic_sim/dense.cpp"
@@ -119,14 +120,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace puzzler::logic_sim {
 
-HWY_EXPORT(tick_strip);
-HWY_EXPORT(square_strip);
-HWY_EXPORT(multiply_rows);
-
 Matrix power_of(const Network& network, std::uint32_t ticks) {
   Matrix power(network.registers.size());
   tbb::parallel_for(std::size_t{0}, power.strips, [&](std::size_t s) {
-    HWY_DYNAMIC_DISPATCH(tick_strip)(network, ticks, s, power.strip(s));
+    PUZZLER_WIDEST(tick_strip)(network, ticks, s, power.strip(s));
   });
   return power;
 }
@@ -134,7 +131,7 @@ Matrix power_of(const Network& network, std::uint32_t ticks) {
 Matrix square(const Matrix& matrix) {
   Matrix result(matrix.size);
   tbb::parallel_for(std::size_t{0}, matrix.strips, [&](std::size_t s) {
-    HWY_DYNAMIC_DISPATCH(square_strip)(matrix, s, result.strip(s));
+    PUZZLER_WIDEST(square_strip)(matrix, s, result.strip(s));
   });
   return result;
 }
@@ -149,7 +146,7 @@ State multiply(const Matrix& matrix, const State& state) {
   }
   State result(state.size());
   for_pieces(matrix.size, 256 + (1 << 15) / matrix.strips, [&](std::size_t first, std::size_t end) {
-    HWY_DYNAMIC_DISPATCH(multiply_rows)(matrix, vector.data(), first, end, result.data());
+    PUZZLER_WIDEST(multiply_rows)(matrix, vector.data(), first, end, result.data());
   });
   return result;
 }

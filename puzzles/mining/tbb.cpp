@@ -9,6 +9,7 @@
 #include "puzzler/engine.hpp"
 #include "puzzles/mining/earliest.hpp"
 #include "puzzles/mining/sieve.hpp"
+#include "puzzles/shared/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/mining/tbb.cpp"
@@ -92,8 +93,6 @@ HWY_AFTER_NAMESPACE();
 namespace puzzler::mining {
 namespace {
 
-HWY_EXPORT(search);
-
 Output solve(const Input& input) {
   if (const std::optional<Output> output = try_one_by_one(input)) return *output;
   constexpr std::uint64_t whole_vectors = 48;
@@ -104,7 +103,7 @@ Output solve(const Input& input) {
   Earliest earliest;
   const auto take_turns = [&](int /*thread*/) {
     for (std::uint64_t first = 0; !earliest.found_before(first = next.fetch_add(turn));) {
-      HWY_DYNAMIC_DISPATCH(search)(input, first, first + turn, earliest);
+      PUZZLER_WIDEST(search)(input, first, first + turn, earliest);
     }
   };
   const bool is_short = expected_work(input) < rounds_per_turn;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "puzzles/shared/simd.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "puzzles/random_projection/sweep.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -47,8 +49,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace puzzler::random_projection {
 
-HWY_EXPORT(run_visits);
-
 Sweep::Sweep(std::uint32_t index, const Edge* edges, std::span<std::uint32_t> table)
     : next_edge_(edges), table_(table.data()) {
   std::fill(table.begin(), table.end(), 0);
@@ -61,8 +61,8 @@ Sweep::Sweep(std::uint32_t index, const Edge* edges, std::span<std::uint32_t> ta
 
 void Sweep::advance(std::span<const Visit> visits, std::uint32_t length, std::uint32_t* sums,
                     std::size_t stride) {
-  next_edge_ = HWY_DYNAMIC_DISPATCH(run_visits)(visits, next_edge_, change_by_code_.data(), table_,
-                                                length, sums, stride);
+  next_edge_ = PUZZLER_WIDEST(run_visits)(visits, next_edge_, change_by_code_.data(), table_,
+                                          length, sums, stride);
 }
 
 }  // namespace puzzler::random_projection

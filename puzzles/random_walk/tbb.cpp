@@ -10,6 +10,7 @@
 #include "puzzles/random_walk/walks.hpp"
 #include "puzzles/shared/congruential.hpp"
 #include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/simd.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -87,8 +88,6 @@ HWY_AFTER_NAMESPACE();
 namespace puzzler::random_walk {
 namespace {
 
-HWY_EXPORT(walk);
-
 constexpr std::uint64_t walks_per_batch = 1 << 22;
 constexpr std::uint64_t spare_bytes = 128 << 20;
 
@@ -114,7 +113,7 @@ Output solve(const Input& input) {
       visits[worker].resize(n, 0);
       for (std::uint64_t at = 0; (at = next.fetch_add(turn)) < starts.size();) {
         const std::span some = std::span(starts).subspan(at, std::min(turn, starts.size() - at));
-        HWY_DYNAMIC_DISPATCH(walk)(input, graph, some, visits[worker].data());
+        PUZZLER_WIDEST(walk)(input, graph, some, visits[worker].data());
       }
     });
   }

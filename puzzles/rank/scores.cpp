@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/simd.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -71,9 +72,6 @@ HWY_AFTER_NAMESPACE();
 namespace puzzler::rank {
 namespace {
 
-HWY_EXPORT(damp);
-HWY_EXPORT(normalise);
-
 /// Adds up `part(first, count)` over fixed blocks, so that the result does not depend on the
 /// threads.
 double sum_blocks(std::size_t n, const std::function<double(std::size_t, std::size_t)>& part) {
@@ -100,13 +98,13 @@ Output settle(const Input& input, const SumShares& sum_shares) {
   for (float moved = 1; moved > input.epsilon;) {
     sum_shares(shares, sharing.exchange(0), sums);
     const double total = sum_blocks(n, [&](std::size_t first, std::size_t count) {
-      return HWY_DYNAMIC_DISPATCH(damp)(&scores[first], &sums[first], count);
+      return PUZZLER_WIDEST(damp)(&scores[first], &sums[first], count);
     });
     moved = static_cast<float>(std::sqrt(sum_blocks(n, [&](std::size_t first, std::size_t count) {
       std::size_t found = 0;
       const double squares =
-          HWY_DYNAMIC_DISPATCH(normalise)(&sums[first], total, &input.links.offsets[first],
-                                          &scores[first], &shares[first], count, found);
+          PUZZLER_WIDEST(normalise)(&sums[first], total, &input.links.offsets[first],
+                                    &scores[first], &shares[first], count, found);
       sharing += found;
       return squares;
     })));

@@ -1,8 +1,7 @@
 #include "tests/support/engines.hpp"
 
-#include <hwy/highway.h>
-
 #include "model/acceptance.hpp"
+#include "puzzles/shared/simd.hpp"
 
 namespace puzzler::test {
 
@@ -30,12 +29,12 @@ std::string fault_in(const std::string& puzzle, const std::any& body) {
 }
 
 void on_every_target(const std::function<void()>& body) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+  for (const Simd simd : {Simd::baseline, Simd::sse4, Simd::avx2, Simd::avx512}) {
+    if (simd > find_widest_simd()) break;
+    SCOPED_TRACE(fmt::format("instruction set {}", static_cast<int>(simd)));
+    widest_simd = simd;
     body();
   }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 void for_seeds(std::uint32_t count, const std::function<void(Dice&)>& property) {
