@@ -2,6 +2,8 @@
 
 #include <tbb/task_arena.h>
 
+#include <numeric>
+
 #include "puzzles/edit_distance/seeds.hpp"
 #include "puzzles/edit_distance/wavefront.hpp"
 #include "puzzles/shared/parallel.hpp"
@@ -81,12 +83,12 @@ Chain find_chain_in_pieces(Table table) {
   return whole;
 }
 
-/// Drops the anchors that are too short to hold the seeds they need.
-Chain without_short_anchors(const Chain& chain) {
+/// Drops the anchors that are too short to hold the seeds they need, one for each `pitch` bytes.
+Chain without_short_anchors(const Chain& chain, std::int64_t pitch) {
   Chain kept;
   for (Anchor next : chain) {
     while (!kept.empty() &&
-           kept.back().run.length / seed_length < kept.back().cost_before + next.cost_before) {
+           kept.back().run.length < pitch * (kept.back().cost_before + next.cost_before)) {
       next.cost_before += kept.back().cost_before;
       kept.pop_back();
     }
@@ -95,28 +97,54 @@ Chain without_short_anchors(const Chain& chain) {
   return kept;
 }
 
-/// Looks for the seeds. An anchor without enough is given no length, and the result is false.
-bool confirm(Table table, Chain& chain) {
-  const auto needed = [&](std::size_t i) {
+enum class Proof { holds, lacks_seeds, has_repeats };
+
+/// Picks seeds, and looks for them in b. An anchor without enough is given no length.
+Proof confirm(Table table, int rarity, Chain& chain) {
+  const std::size_t anchors = chain.size() - 1;
+  const auto needed = [&](std::size_t i) -> std::size_t {
     return chain[i].cost_before + chain[i + 1].cost_before;
   };
-  std::vector<std::int64_t> rows;
-  std::vector<std::size_t> ends;
-  for (std::size_t i = 0; i + 1 < chain.size(); ++i) {
-    const Run run = chain[i].run;
-    const std::int64_t count = std::min(run.length / seed_length, needed(i) + needed(i) / 8 + 1);
-    for (std::int64_t j = 0; j < count; ++j) rows.push_back(run.row + j * seed_length);
-    ends.push_back(rows.size());
-  }
+  std::vector<std::size_t> starts{0};
+  for (std::size_t i = 0; i < anchors; ++i) starts.push_back(starts[i] + needed(i) * 9 / 8 + 1);
 
-  const List<std::uint8_t> is_seed = occur_once(table, rows);
-  bool all_hold = true;
-  for (std::size_t i = 0, first = 0; i < ends.size(); first = ends[i++]) {
-    if (std::count(is_seed.data() + first, is_seed.data() + ends[i], 1) >= needed(i)) continue;
-    chain[i].run.length = 0;
-    all_hold = false;
+  List<std::uint64_t> seeds(starts.back());
+  std::vector<std::size_t> counts(anchors);
+  for_pieces(anchors, 64, [&](std::size_t i, std::size_t end) {
+    for (; i < end; ++i) {
+      counts[i] = pick_seeds(table.a.subspan(chain[i].run.row, chain[i].run.length), rarity,
+                             {&seeds[starts[i]], starts[i + 1] - starts[i]});
+      std::fill(seeds.data() + starts[i] + counts[i], seeds.data() + starts[i + 1], 0);
+    }
+  });
+  const auto all_have_enough = [&] {
+    bool all = true;
+    for (std::size_t i = 0; i < anchors; ++i) {
+      if (counts[i] >= needed(i)) continue;
+      chain[i].run.length = 0;
+      all = false;
+    }
+    return all;
+  };
+  if (!all_have_enough()) return Proof::lacks_seeds;
+
+  const List<std::uint8_t> is_once = occur_once(table.b, rarity, seeds);
+  for (std::size_t i = 0; i < anchors; ++i)
+    counts[i] = std::reduce(&is_once[starts[i]], &is_once[starts[i]] + counts[i], std::size_t{0});
+  return all_have_enough() ? Proof::holds : Proof::has_repeats;
+}
+
+/// The anchors that can be proved by seeds of that rarity, or nothing.
+Chain proven(Table table, Chain chain, int rarity) {
+  // Dropping an anchor makes its neighbours need more seeds. Looking in b is what takes the time.
+  for (int effort = 0; effort < 16;) {
+    chain = without_short_anchors(chain, seed_length + rarity - 1);
+    if (chain.size() < 2) break;
+    const Proof proof = confirm(table, rarity, chain);
+    if (proof == Proof::holds) return chain;
+    effort += proof == Proof::lacks_seeds ? 1 : 4;
   }
-  return all_hold;
+  return {};
 }
 
 std::vector<Table> gaps_of(Table table, const Chain& chain) {
@@ -135,12 +163,15 @@ std::vector<Table> gaps_of(Table table, const Chain& chain) {
 }  // namespace
 
 std::vector<Table> cut_at_anchors(Table table) {
-  Chain chain = find_chain_in_pieces(table);
-  // Dropping an anchor makes its neighbours need more seeds.
-  for (int attempt = 0; attempt < 4; ++attempt) {
-    chain = without_short_anchors(chain);
-    if (chain.size() < 2) break;
-    if (confirm(table, chain)) return gaps_of(table, chain);
+  const Chain chain = find_chain_in_pieces(table);
+  std::int64_t cost = 1;
+  for (const Anchor& anchor : chain) cost += anchor.cost_before;
+  // The rarer the markers, the less there is to hash, but the longer an anchor must be. Some texts
+  // have no rare ones.
+  const int rarest = std::bit_floor(std::clamp<std::uint64_t>(table.rows() / (32 * cost), 2, 64));
+  for (const int rarity : {rarest, 1}) {
+    if (const Chain anchors = proven(table, chain, rarity); !anchors.empty())
+      return gaps_of(table, anchors);
   }
   return {table};
 }

@@ -45,7 +45,7 @@ Work work(const Input& input) {
   const double wavefronts = std::min(2e4 * edits + 200 * edits * edits, 1200 * length);
   return {
       .tbb = {.serial_steps = has_anchors ? length : wavefronts,
-              .steps = 13 * length,
+              .steps = 6 * length,
               .meetings = 20},
       .opencl = {.round_trips = 14, .bus_bytes = 2 * length, .waits = 22 * edits + length / 500}};
 }

@@ -1,20 +1,18 @@
-// Wherever a seed occurs in b, one of its four 16-byte windows starts at a multiple of 4. So only
-// those places of b are hashed, and only the few that pass a filter of the seeds' windows are
-// counted. Hashes that collide can only make a seed look repeated.
+// Only the text's markers are hashed, and only the few that pass a filter of the seeds (a Bloom
+// filter) are counted. Hashes that collide can only make a seed look repeated.
 #include "puzzles/edit_distance/seeds.hpp"
 
 #include <array>
 #include <atomic>
 
+#include "puzzles/edit_distance/markers.hpp"
 #include "puzzles/shared/parallel.hpp"
+#include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::edit_distance {
 namespace {
 
-constexpr std::int64_t window = 16;
-constexpr std::int64_t stride = seed_length - window + 1;
-
-std::uint64_t hash_window(const std::uint8_t* bytes) {
+std::uint64_t hash_seed(const std::uint8_t* bytes) {
   const std::uint64_t first = word_at(bytes) * 0x9E3779B97F4A7C15;
   return (std::rotl(first, 32) ^ word_at(bytes + 8)) * 0xD6E8FEB86659FD93;
 }
@@ -83,23 +81,32 @@ class Tally {
 };
 
 /// The hashes that pass the filter. Returns false, early, if `hits` has no room for them.
-bool find_hits(Text text, const Filter& filter, List<std::uint64_t>& hits) {
-  constexpr std::size_t batch = 2048;
+bool find_hits(Text text, int rarity, const Filter& filter, List<std::uint64_t>& hits) {
+  const std::int64_t starts = std::ssize(text) - seed_length + 1;
   std::atomic<std::size_t> used = 0;
-  for_pieces(
-      (text.size() - window) / stride + 1, 8 * batch, [&](std::size_t first, std::size_t end) {
-        std::array<std::uint64_t, batch> passed;
-        while (first < end && used <= hits.size()) {
-          std::size_t count = 0;
-          for (const std::size_t stop = std::min(end, first + batch); first < stop; ++first) {
-            const std::uint64_t hash = hash_window(&text[first * stride]);
-            passed[count] = hash;
-            count += static_cast<std::size_t>(filter.may_hold(hash));
-          }
-          const std::size_t at = used.fetch_add(count);
-          if (at + count <= hits.size()) std::copy_n(passed.begin(), count, hits.data() + at);
-        }
-      });
+  for_pieces(ceil_div(starts, marker_batch), 16, [&](std::size_t batch, std::size_t end) {
+    MarkerPlaces places;
+    std::array<std::uint64_t, 2 * marker_batch> passed;
+    std::array<bool, marker_batch> passes;
+    for (std::size_t count = 0; batch < end && used <= hits.size(); ++batch) {
+      const std::int64_t first = batch * marker_batch;
+      const std::span markers =
+          find_markers(&text[first], std::min(marker_batch, starts - first), rarity, places);
+      const std::span hashes(&passed[count], markers.size());
+      for (std::size_t i = 0; i < markers.size(); ++i) {
+        hashes[i] = hash_seed(&text[first + markers[i]]);
+        passes[i] = filter.may_hold(hashes[i]);
+      }
+      for (std::size_t i = 0; i < markers.size(); ++i) {
+        passed[count] = hashes[i];
+        count += static_cast<std::size_t>(passes[i]);
+      }
+      if (count < marker_batch && batch + 1 < end) continue;
+      const std::size_t at = used.fetch_add(count);
+      if (at + count <= hits.size()) std::copy_n(passed.begin(), count, hits.data() + at);
+      count = 0;
+    }
+  });
   if (used > hits.size()) return false;
   hits.resize(used);
   return true;
@@ -107,26 +114,35 @@ bool find_hits(Text text, const Filter& filter, List<std::uint64_t>& hits) {
 
 }  // namespace
 
-List<std::uint8_t> occur_once(Table table, std::span<const std::int64_t> rows) {
-  Filter filter(rows.size() * stride);
-  for_pieces(rows.size(), 2048, [&](std::size_t first, std::size_t end) {
-    for (const std::int64_t row : rows.subspan(first, end - first)) {
-      for (std::int64_t i = 0; i < stride; ++i) filter.add(hash_window(&table.a[row + i]));
+std::size_t pick_seeds(Text text, int rarity, std::span<std::uint64_t> seeds) {
+  const std::int64_t starts = std::ssize(text) - seed_length + 1;
+  MarkerPlaces places;
+  std::size_t count = 0;
+  for (std::int64_t first = 0, free = 0; first < starts && count < seeds.size();) {
+    const std::int64_t batch = std::min<std::int64_t>(256, starts - first);
+    for (const std::uint16_t place : find_markers(&text[first], batch, rarity, places)) {
+      if (first + place < free || count == seeds.size()) continue;
+      seeds[count++] = hash_seed(&text[first + place]);
+      free = first + place + seed_length;
     }
+    first += batch;
+  }
+  return count;
+}
+
+List<std::uint8_t> occur_once(Text text, int rarity, std::span<const std::uint64_t> seeds) {
+  Filter filter(seeds.size());
+  for_pieces(seeds.size(), 8192, [&](std::size_t first, std::size_t end) {
+    for (const std::uint64_t seed : seeds.subspan(first, end - first)) filter.add(seed);
   });
 
-  List<std::uint8_t> once(rows.size(), 0);
+  List<std::uint8_t> once(seeds.size(), 0);
   // Far more hits than seeds mean that the text is repetitive.
-  List<std::uint64_t> hits(2 * rows.size() + table.b.size() / 128);
-  if (!find_hits(table.b, filter, hits)) return once;
+  List<std::uint64_t> hits(2 * seeds.size() + text.size() / 32 / rarity);
+  if (!find_hits(text, rarity, filter, hits)) return once;
   const Tally tally(hits);
-  for_pieces(rows.size(), 2048, [&](std::size_t first, std::size_t end) {
-    for (std::size_t seed = first; seed < end; ++seed) {
-      std::uint64_t count = 0;
-      for (std::int64_t i = 0; i < stride; ++i)
-        count += tally.count(hash_window(&table.a[rows[seed] + i]));
-      once[seed] = static_cast<std::uint8_t>(count == 1);
-    }
+  for_pieces(seeds.size(), 2048, [&](std::size_t i, std::size_t end) {
+    for (; i < end; ++i) once[i] = static_cast<std::uint8_t>(tally.count(seeds[i]) == 1);
   });
   return once;
 }

@@ -1,4 +1,5 @@
 #include "puzzles/edit_distance/anchors.hpp"
+#include "puzzles/edit_distance/markers.hpp"
 #include "puzzles/edit_distance/seeds.hpp"
 #include "puzzles/edit_distance/wavefront.hpp"
 #include "tests/support/engines.hpp"
@@ -109,12 +110,22 @@ TEST(EditDistance, AnchorsFoundInPiecesKeepTheDistance) {
 
 TEST(EditDistance, ASeedIsRepeatedAtAnyAlignment) {
   Dice dice(2);
-  const Bytes a = text(dice, 1000, 256);
-  for (std::size_t at = 977; at + seed_length <= a.size(); ++at) {
-    Bytes b = a;
-    std::copy_n(&a[19], seed_length, &b[at]);
-    EXPECT_EQ(occur_once({a, b}, std::vector<std::int64_t>{0, 19, 38}), (Bytes{1, 0, 1})) << at;
-  }
+  const Bytes a = text(dice, 4200, 256);
+  on_every_target([&] {
+    for (const int rarity : {1, 8, 64}) {
+      std::array<std::uint64_t, 2> seeds{};
+      ASSERT_EQ(pick_seeds(a, rarity, seeds), 2);
+      MarkerPlaces places;
+      const std::size_t first = find_markers(a.data(), 1000, rarity, places).front();
+      EXPECT_EQ(occur_once(a, rarity, seeds), (Bytes{1, 1}));
+      // These cross the end of a batch, and reach the end of the text.
+      for (std::size_t at = 4020; at + seed_length <= a.size(); ++at) {
+        Bytes b = a;
+        std::copy_n(&a[first], seed_length, &b[at]);
+        EXPECT_EQ(occur_once(b, rarity, seeds), (Bytes{0, 1})) << at;
+      }
+    }
+  });
 }
 
 }  // namespace
