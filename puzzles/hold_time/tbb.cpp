@@ -79,26 +79,47 @@ class Search {
     }
   }
 
+  /// The usual visit, to a quick element that up to three gates feed. Copying the last source again
+  /// costs less than mispredicting how many there are.
+  bool add_few(std::span<const std::uint32_t> list, Findings& findings) const {
+    const std::size_t count = list.size() - 1;
+    if (count - 1 >= 3 || list[0] >= findings.near.size()) return false;
+    const std::array sources{list[1], list[(count + 2) / 2], list[count]};
+    if (std::min({sources[0], sources[1], sources[2]}) < input_.registers) return false;
+    Elements& near = findings.near[list[0]];
+    near.resize(near.size() + 3);
+    std::copy(sources.begin(), sources.end(), near.end() - 3);
+    near.erase(near.end() - static_cast<std::ptrdiff_t>(3 - count), near.end());
+    return true;
+  }
+
   void visit_piece(std::span<const std::uint32_t> elements, std::uint32_t key, Findings& findings) {
     const Lists& lists = input_.elements;
     std::uint32_t shortest = std::min(findings.shortest, shortest_);
     std::array<std::uint32_t, batch> fresh;
     std::array<std::span<const std::uint32_t>, batch> kept;
-    // The loops that miss the cache have no branches, so their misses overlap.
+    // The loops that miss the cache have no branches, and ask for what the next loop needs, so
+    // their misses overlap.
     for (std::size_t first = 0; first < elements.size(); first += batch) {
       std::size_t count = 0;
-      for (const std::uint32_t element :
-           elements.subspan(first, std::min(batch, elements.size() - first))) {
+      const std::span some = elements.subspan(first, std::min(batch, elements.size() - first));
+      for (const std::uint32_t element : some) __builtin_prefetch(&visited_[element / 8], 1);
+      for (const std::uint32_t element : some) {
         fresh[count] = element;
         count += static_cast<std::size_t>(claim(element));
       }
-      for (std::size_t i = 0; i < count; ++i) kept[i] = lists[fresh[i]];
+      for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(&lists.offsets[fresh[i]]);
+      for (std::size_t i = 0; i < count; ++i) {
+        kept[i] = lists[fresh[i]];
+        __builtin_prefetch(kept[i].data());
+      }
       std::size_t near_enough = 0;
       for (const auto list : std::span(kept).first(count)) {
         kept[near_enough] = list;
         near_enough += static_cast<std::size_t>(list[0] < shortest - key);
       }
       for (const auto list : std::span(kept).first(near_enough)) {
+        if (add_few(list, findings)) continue;
         visit(list, key, shortest, [&](std::uint32_t delay, std::uint32_t source) {
           if (delay < findings.near.size()) {
             findings.near[delay].push_back(source);
