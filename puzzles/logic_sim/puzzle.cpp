@@ -82,6 +82,9 @@ bool is_shallow(const Input& input) {
   const auto mark = [marks = marks.data()](std::size_t signal) {
     return std::atomic_ref(marks[signal]);
   };
+  const auto is_marked = [mark](std::size_t signal) {
+    return mark(signal).load(std::memory_order_relaxed);
+  };
 
   // For each piece, how far into it the gates are that have no mark yet.
   List<std::uint16_t> waiting(gates);
@@ -89,24 +92,27 @@ bool is_shallow(const Input& input) {
   std::vector<std::size_t> counts(ceil_div(gates, piece), piece);
   if (gates % piece != 0) counts.back() = gates % piece;
 
-  std::size_t left = gates;
-  for (std::size_t work = 0, sweep = 0; left > 0 && work < 12 * gates && sweep < 200; ++sweep) {
-    for_each_index(counts.size(), [&](std::size_t i) {
-      std::uint16_t* const list = &waiting[i * piece];
+  std::size_t unmarked = gates;
+  for (std::size_t work = 0, sweep = 0; unmarked > 0 && work < 12 * gates && sweep < 200; ++sweep) {
+    for_each_index(counts.size(), [&, mark, is_marked](std::size_t i) {
+      const std::span list(&waiting[i * piece], counts[i]);
+      const std::int32_t* const left = &input.left[i * piece];
+      const std::int32_t* const right = &input.right[i * piece];
+      const std::size_t first = registers + i * piece;
+      for (const std::uint16_t place : list) {
+        mark(first + place)
+            .store(is_marked(left[place]) & is_marked(right[place]), std::memory_order_relaxed);
+      }
       std::size_t kept = 0;
-      for (const std::uint16_t place : std::span(list, counts[i])) {
-        const std::size_t gate = i * piece + place;
-        const std::uint8_t is_ready = mark(input.left[gate]).load(std::memory_order_relaxed) &
-                                      mark(input.right[gate]).load(std::memory_order_relaxed);
-        mark(registers + gate).store(is_ready, std::memory_order_relaxed);
+      for (const std::uint16_t place : list) {
         list[kept] = place;
-        kept += 1 - is_ready;
+        kept += 1 - is_marked(first + place);
       }
       counts[i] = kept;
     });
-    work += std::exchange(left, std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+    work += std::exchange(unmarked, std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
   }
-  return left == 0;
+  return unmarked == 0;
 }
 
 void validate(const Input& input) {
