@@ -60,11 +60,13 @@ sources_in = $(call units,$(1:%=src/%)) $(call kernels,$(1:%=src/%)) \
 quick_objects = $(patsubst %,build/quick/%.o,$(wildcard $(1)))
 quick_units = $(patsubst %,build/quick/%.unit.o,$(call folders,$(1)))
 
-# Files that have the same name in every puzzle make units too: a-g/opt is puzzles/[a-g]*/opt.cpp.
+# So are the files of several puzzles: a-g/opt is puzzles/[a-g]*/opt.cpp, and a-g/rest is those of their
+# files that are in no other unit. A SIMD source includes itself, so it goes alone.
+SIMD_SOURCES := $(shell grep -l HWY_TARGET_INCLUDE puzzles/*/*.cpp)
 across = $(patsubst %,$(BUILD)/puzzles/%.across.o,$(1))
 DEFINITIONS := $(call across,a-g/puzzle h-k/puzzle l-z/puzzle)
-ENGINES := $(call across,a-k/opencl l-z/opencl a-z/opt) $(call kernels,kernels) \
-           $(call objects,$(filter-out %/puzzle.cpp %/opencl.cpp %/opt.cpp,$(wildcard puzzles/*/*.cpp)))
+ENGINE_UNITS := $(call across,a-k/opencl l-z/opencl a-z/opt a-g/rest h-k/rest l-q/rest r-z/rest)
+ENGINES := $(ENGINE_UNITS) $(call objects,$(SIMD_SOURCES)) $(call kernels,kernels)
 
 PROGRAMS := $(patsubst src/cli/main/%.cpp,$(BIN)/%,$(wildcard src/cli/main/*.cpp))
 LIBRARIES := $(LIB)/libpuzzler_layer.so $(LIB)/libpuzzler.so $(LIB)/libpuzzler_puzzles.so $(LIB)/libpuzzler_engines.so
@@ -156,7 +158,9 @@ $(HUGE_PAGES) $(COMPILER) -fmacro-prefix-map=./= \
     -MMD -MP -c $(lastword $(1)) -o $@
 endef
 unit_sources = $(filter-out $(APART),$(sort $(wildcard $*/*.cpp)))
-across_sources = $(sort $(wildcard puzzles/[$(*D)]*/$(*F).cpp))
+puzzle_files = $(sort $(wildcard puzzles/[$(*D)]*/$(1).cpp))
+across_sources = $(filter-out $(SIMD_SOURCES),$(if $(filter rest,$(*F)),$(REST),$(call puzzle_files,$(*F))))
+REST = $(filter-out %/puzzle.cpp %/opencl.cpp %/opt.cpp,$(call puzzle_files,*))
 HEADER := $(BUILD)/src/precompiled.hpp.gch
 LIGHT_HEADER := $(BUILD)/puzzles/shared/precompiled.hpp.gch
 quick_header = build/quick/$(if $(filter tests%,$*),tests,$(if $(filter src/instrument%,$*),src/instrument,src))/precompiled.hpp.gch
@@ -168,7 +172,7 @@ $(BUILD)/%.cpp.o: $(LIGHT_HEADER) %.cpp
 $(BUILD)/%.unit.o: $(HEADER) $$(unit_sources)
 	$(call compile,$(unit_sources))
 
-$(DEFINITIONS) $(filter %.across.o,$(ENGINES)): $(BUILD)/puzzles/%.across.o: $(LIGHT_HEADER) $$(across_sources)
+$(DEFINITIONS) $(ENGINE_UNITS): $(BUILD)/puzzles/%.across.o: $(LIGHT_HEADER) $$(across_sources)
 	$(call compile,$(across_sources))
 
 build/quick/%.cpp.o: $$(quick_header) %.cpp

@@ -22,7 +22,7 @@ Output solve(const Input& input, Device& device) {
   return {totals.download()};
 }
 
-const Engine engine("random_projection.direct", "the plain n^3 kernel, as a baseline",
+const Engine direct("random_projection.direct", "the plain n^3 kernel, as a baseline",
                     "random_projection_direct.cl", solve);
 
 }  // namespace
