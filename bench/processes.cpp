@@ -111,8 +111,9 @@ void time_processes(std::string_view only) {
     if (only.empty() || only == puzzle) costs[puzzle] = time_programs(bin, puzzle, n);
   }
   std::map<std::string, double> firsts;
-  if (std::system((shell_word(bin + "run_puzzle") + " julia 9 0 --device gpu >run 2>&1").c_str()) ==
-      0) {
+  cost_of(shell_word(bin + "run_puzzle") + " julia 9 --device gpu --json >run 2>log || true",
+          "run");
+  if (read_json("run")["verdict"] == "correct") {
     for (const char* puzzle :
          {"gaussian_blur", "heat_world", "hold_time", "julia", "random_walk", "rank"}) {
       if (costs.contains(puzzle))

@@ -24,8 +24,9 @@ flags=(-std=c++20 -Wall -Wextra -Iinclude -I. -Isrc -DHWY_DISABLED_TARGETS=HWY_S
 mkdir -p $TIDY_FOLDER
 printf '%s\n' "${flags[@]}" >$TIDY_FOLDER/flags
 # Only the Clang of the same release can make its precompiled header.
-"$(dirname "$(realpath "$(command -v "$CLANG_TIDY")")")"/clang-[0-9][0-9] --driver-mode=g++ "${flags[@]}" \
-  -fpch-instantiate-templates -x c++-header src/precompiled.hpp -o $TIDY_FOLDER/header.pch
+compilers=("$(dirname "$(realpath "$(command -v "$CLANG_TIDY")")")"/clang-[0-9][0-9])
+"${compilers[0]}" --driver-mode=g++ "${flags[@]}" -fpch-instantiate-templates -x c++-header \
+  src/precompiled.hpp -o $TIDY_FOLDER/header.pch
 
 # One line for each batch. Files of one name in different puzzles go together, since their namespaces
 # differ. A SIMD source includes itself, and a program or plugin has names of its own, so they go alone.

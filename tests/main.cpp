@@ -20,7 +20,9 @@ int main(int argc, char** argv) {
   setenv("POCL_DEVICES", "pthread pthread pthread", 1);
   setenv("RC_PARAMS", "seed=1 max_success=200", 0);
   // For the programs that tests start: some must die by their own signals, and some run in gdb.
-  setenv("ASAN_OPTIONS", "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_abort=0", 1);
+  // PoCL's LLVM gives a thread a signal stack, which ASan would take for its own.
+  setenv("ASAN_OPTIONS",
+         "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_abort=0:use_sigaltstack=0", 1);
   ocl::prepare_process(test::default_settings());
   for (const char* variable :
        {"PUZZLER_DEVICE", "PUZZLER_THREADS", "PUZZLER_DEBUG", "PUZZLER_LIMITS", "PUZZLER_TRACE",

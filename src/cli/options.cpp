@@ -9,9 +9,9 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "base/trace.hpp"
+#include "check/saves.hpp"
 #include "host/log.hpp"
 #include "host/machine.hpp"
-#include "layer/watch/snapshots.hpp"
 #include "model/document.hpp"
 #include "runtime/device/runtime.hpp"
 #include "runtime/device/selection.hpp"
@@ -56,7 +56,7 @@ std::string cache_folder(const Options& options) {
 
 std::string saves(const Options& options) {
   std::string list = join(options.saves, ",");
-  layer::validate_saves(list);
+  check::parse_saves(list);
   return list;
 }
 

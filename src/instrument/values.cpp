@@ -70,9 +70,8 @@ std::string Values::by_lanes(const llvm::Type* type,
   if (!type->isVectorTy()) return fmt::format("(({})({}))", type_name(type), lane(0));
   const std::string scalar =
       type->isIntOrIntVectorTy(1) ? "uchar" : type_name(type->getScalarType());
-  std::vector<std::string> lanes;
-  for (unsigned i = 0; i < lanes_of(type); ++i)
-    lanes.push_back(fmt::format("({})({})", scalar, lane(i)));
+  std::vector<std::string> lanes(lanes_of(type));
+  for (unsigned i = 0; i < lanes.size(); ++i) lanes[i] = fmt::format("({})({})", scalar, lane(i));
   return fmt::format("(({})({}))", type_name(type), join(lanes, ", "));
 }
 

@@ -67,7 +67,7 @@ TEST(HostMemory, IsRecycledWithoutBeingCleared) {
   empty_host_pool();
   const void* first = nullptr;
   {
-    const List<std::uint8_t> used(1 << 20, 9);
+    const List<std::uint8_t> used((1 << 20) - 1, 9);
     first = used.data();
   }
   const List<std::uint8_t> second((1 << 20) - 100);
@@ -78,8 +78,9 @@ TEST(HostMemory, IsRecycledWithoutBeingCleared) {
 TEST(HostMemory, IsRefusedPastTheLimit) {
   const Using scope(with_limits("host_mem=8M"));
   const List<std::uint8_t> held(4 << 20);
-  EXPECT_THAT(refusal(ErrorKind::memory, [] { static_cast<void>(List<std::uint8_t>(6 << 20)); }),
-              HasSubstr("6.00 MiB"));
+  EXPECT_THAT(
+      refusal(ErrorKind::memory, [] { static_cast<void>(List<std::uint8_t>((6 << 20) - 1)); }),
+      HasSubstr("6.00 MiB"));
   EXPECT_THAT(refusal(ErrorKind::memory, [] { require_memory(1ULL << 40, 1ULL << 40, "it"); }),
               HasSubstr("it needs 2^64 bytes or more"));
 }
@@ -87,7 +88,7 @@ TEST(HostMemory, IsRefusedPastTheLimit) {
 TEST(HostMemory, ThePoolGivesWayUnderPressure) {
   const Using scope(with_limits("host_mem=16M"));
   empty_host_pool();
-  static_cast<void>(List<std::uint8_t>(3 << 20));
+  static_cast<void>(List<std::uint8_t>((3 << 20) - 1));
   EXPECT_EQ(pooled_host_bytes(), 3 << 20);
   const List<std::uint8_t> large(14 << 20);
   EXPECT_EQ(pooled_host_bytes(), 0);

@@ -4,6 +4,7 @@
 
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "check/saves.hpp"
 #include "layer/report.hpp"
 
 namespace puzzler::layer {
@@ -11,13 +12,6 @@ namespace {
 
 constexpr std::uint64_t max_files = 1000;
 constexpr std::uint64_t bytes_at_a_time = std::uint64_t{64} << 20;
-
-struct Wish {
-  std::string_view text;
-  std::string_view buffer;
-  /// A kernel's name, a launch's number, or "" for every launch that has the buffer.
-  std::string_view when;
-};
 
 struct Progress {
   std::uint64_t launches = 0;
@@ -29,18 +23,6 @@ struct Progress {
 Progress& progress() {
   static auto* const kept = new Progress;
   return *kept;
-}
-
-std::vector<Wish> wishes_in(std::string_view list) {
-  std::vector<Wish> wishes;
-  for (const std::string_view item : split(list, ',')) {
-    const std::vector<std::string_view> parts = split(item, '@');
-    if (item.empty()) continue;
-    if (parts.size() > 2 || parts.front().empty() || parts.back().empty())
-      fail(ErrorKind::usage, "--save takes NAME, NAME@KERNEL or NAME@NUMBER, not {}", quote(item));
-    wishes.push_back({item, parts.front(), parts.size() > 1 ? parts.back() : ""});
-  }
-  return wishes;
 }
 
 /// A buffer with an element for each work-item takes the launch's shape. A vector's lanes, or a
@@ -104,8 +86,6 @@ std::string file_word(std::string word) {
 
 }  // namespace
 
-void validate_saves(std::string_view list) { wishes_in(list); }
-
 void restart_snapshots() { progress() = {}; }
 
 void take_snapshots(Command& launch, const Kernel& kernel, const check::Shape& shape) {
@@ -121,7 +101,7 @@ void take_snapshots(Command& launch, const Kernel& kernel, const check::Shape& s
     const check::Parameter parameter =
         kernel.parameter(i) != nullptr ? *kernel.parameter(i) : check::Parameter("", "", {});
     progress().names.insert(memory->buffer.name);
-    for (const Wish& wish : wishes_in(config().saves)) {
+    for (const check::Save& wish : check::parse_saves(config().saves)) {
       if ((wish.buffer != memory->buffer.name && wish.buffer != parameter.name) ||
           (!wish.when.empty() && wish.when != number && wish.when != kernel.name)) {
         continue;
@@ -140,7 +120,7 @@ void take_snapshots(Command& launch, const Kernel& kernel, const check::Shape& s
 
 void report_missed_snapshots() {
   if (progress().launches == 0) return;
-  for (const Wish& wish : wishes_in(config().saves)) {
+  for (const check::Save& wish : check::parse_saves(config().saves)) {
     if (progress().granted.contains(wish.text)) continue;
     report_note(
         {}, wish.text,

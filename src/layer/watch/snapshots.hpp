@@ -5,9 +5,6 @@
 
 namespace puzzler::layer {
 
-/// Throws ErrorKind::usage unless each item of the list is NAME, NAME@KERNEL or NAME@NUMBER.
-void validate_saves(std::string_view list);
-
 /// Launches are counted from 1 again.
 void restart_snapshots();
 void take_snapshots(Command& launch, const Kernel& kernel, const check::Shape& shape);
