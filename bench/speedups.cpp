@@ -7,7 +7,7 @@ namespace {
 const std::map<std::string, std::uint32_t> sizes{
     {"heat_world", 1200},        {"hold_time", 20000000}, {"integral", 900},    {"ising", 480},
     {"ising_spin", 420},         {"julia", 12000},        {"logic_sim", 15000}, {"mining", 3000},
-    {"random_projection", 4000}, {"random_walk", 11000},  {"rank", 2500000},
+    {"random_projection", 4000}, {"random_walk", 11000},  {"rank", 2000000},
 };
 
 void compare_all() {

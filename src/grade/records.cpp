@@ -25,6 +25,12 @@ void RecordFields::refuse(const char* name) {
   fail(ErrorKind::input, "its field '{}' is absent, or holds the wrong kind of value", name);
 }
 
+void RecordFields::require_range(const Json& json, double least, double most) {
+  // As a double, the largest 64-bit integer is 1 too many.
+  if (json.is_number() && (json < least || json > most || (json.is_number_float() && json == most)))
+    throw Json::out_of_range::create(406, "the number does not fit", &json);
+}
+
 std::string checksum_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }

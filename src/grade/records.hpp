@@ -7,6 +7,7 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -46,6 +47,8 @@ class RecordFields {
 
  private:
   [[noreturn]] static void refuse(const char* name);
+  /// Throws as a value of the wrong kind does.
+  static void require_range(const Json& json, double least, double most);
 
   template <class T>
   static void read(Json& json, T& value) {
@@ -53,6 +56,9 @@ class RecordFields {
       RecordFields inner(json, true);
       value.fields(inner);
     } else {
+      if constexpr (std::is_integral_v<T>)
+        require_range(json, std::numeric_limits<T>::min(),
+                      static_cast<double>(std::numeric_limits<T>::max()));
       value = json.get<T>();
     }
   }

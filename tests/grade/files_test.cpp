@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "grade/intake/submission.hpp"
 #include "grade/plan.hpp"
+#include "grade/timing/diagnosis_report.hpp"
 #include "tests/support/shell.hpp"
 
 namespace puzzler::test {
@@ -68,6 +69,17 @@ TEST(Store, APuzzleMayHaveTheNameOfAnotherRecord) {
     for (const char* puzzle : {"source", "build"}) EXPECT_NE(store.job_record("a", puzzle), record);
     EXPECT_NE(store.job_record("a", record.stem()), record);
   }
+}
+
+TEST(Store, AForgedReportsNumbersMustFit) {
+  const auto with_line = [](const std::string& line) {
+    return read_diagnosis(R"({"launches": 18446744073709551615, "unchecked": [], "findings": [
+        {"kind": "race", "message": "m", "file": null, "line": )" +
+                              line + "}]}",
+                          1, false);
+  };
+  EXPECT_EQ(with_line("4294967295").value().findings.at(0).line, UINT32_MAX);
+  for (const char* line : {"4294967296", "-1", "1e300"}) EXPECT_FALSE(with_line(line)) << line;
 }
 
 }  // namespace
