@@ -50,7 +50,8 @@ kernels = $(patsubst %/,$(BUILD)/%.kernels.o,$(sort $(dir $(wildcard $(1:%=%/*.c
 
 # The C++ files of a folder are compiled together, as one unit, since most of the compiler's time goes
 # on the templates that they share. These need flags of their own, or are slow enough alone.
-APART := src/grade/timing/arrays.cpp src/instrument/front_end.cpp src/layer/entry/hooks.cpp
+APART := src/grade/timing/arrays.cpp src/instrument/front_end.cpp src/layer/entry/hooks.cpp \
+         src/layer/sanitize/twins.cpp
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $(1:%=%/*.cpp)))))
 units = $(patsubst %,$(BUILD)/%.unit.o,$(call folders,$(1)))
 sources_in = $(call units,$(1:%=src/%)) $(call kernels,$(1:%=src/%)) \
