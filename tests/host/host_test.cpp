@@ -1,5 +1,6 @@
 #include <random>
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "host/host_memory.hpp"
 #include "tests/plugin/toys.hpp"
@@ -61,6 +62,12 @@ TEST(Limits, RefuseWhatTheyCannotMean) {
 TEST(Text, AShellWordSurvivesTheShell) {
   const std::string word = "it's $HOME; `a` \"b\" *";
   EXPECT_EQ(shell("printf %s " + shell_word(word)).out, word);
+}
+
+TEST(Text, Utf8EndsWhereUnicodeDoes) {
+  for (const char* text : {"", "plain", "Zoë 李", "\xf4\x8f\xbf\xbf"}) EXPECT_TRUE(is_utf8(text));
+  for (const char* text : {"Zo\xeb", "\xc0\x80", "\xed\xa0\x80", "\xf4\x90\x80\x80"})
+    EXPECT_FALSE(is_utf8(text));
 }
 
 TEST(HostMemory, IsRecycledWithoutBeingCleared) {
