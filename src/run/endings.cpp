@@ -50,8 +50,7 @@ std::string crash_message(int signal, const layer::Flight& flight, std::string_v
     advice = fmt::format(
         "{} On a CPU device, large private arrays can also overflow the stack, which holds those "
         "of a whole group{}: use smaller groups, or `ulimit -s`. For a fault in host code, put "
-        "`gdb "
-        "--args` before the command.",
+        "`gdb --args` before the command.",
         stray_advice, flight.group_items > 0 ? fmt::format(" ({} items)", flight.group_items) : "");
   }
   if (!flight.kernel.empty() && !flight.huge_buffer.empty())
