@@ -79,22 +79,27 @@ Input generate(std::uint32_t n, Random& random) {
   return input;
 }
 
-/// Whether the elements are well formed, and each gate is fed only by registers and by gates that
-/// `precede` it in some order. Then there can be no cycle.
-bool is_ordered(const Input& input, const auto& precede) {
-  const std::size_t count = input.elements.size();
-  return holds_for_all(count, [&](std::size_t i) {
-    const std::span element = input.elements[i];
-    if (element.size() < 2) return !element.empty();
-    // Looking at the last source again costs less than mispredicting how many there are.
-    bool holds = true;
-    for (std::size_t k = 1; k < std::max<std::size_t>(element.size(), 4); ++k) {
-      const std::size_t source = element[std::min(k, element.size() - 1)];
-      holds &= source < count;
-      holds &= static_cast<bool>(int{std::min(i, source) < input.registers} | precede(source, i));
-    }
-    return holds;
-  });
+/// Whether the elements are well formed, and the gates that feed a gate all come after it, or else
+/// all before. Then there can be no cycle.
+template <bool IsFedFromAfter>
+bool is_ordered(const Input& input) {
+  const auto count = static_cast<std::uint32_t>(input.elements.size());
+  const auto test = [count, registers = input.registers, offsets = input.elements.offsets.data(),
+                     items = input.elements.items.data()](std::uint32_t i) {
+    const std::uint32_t first_barred = IsFedFromAfter ? registers : i;
+    const std::uint32_t barred =
+        i < registers ? 0 : (IsFedFromAfter ? i + 1 : count) - first_barred;
+    const auto allows = [=](std::uint32_t source) {
+      return static_cast<int>(source < count) & static_cast<int>(source - first_barred >= barred);
+    };
+    const std::span element(items + offsets[i], items + offsets[i + 1]);
+    // Looking at a source twice costs less than mispredicting how many there are.
+    if (element.size() - 2 < 3)
+      return (allows(element[1]) & allows(element[(element.size() + 1) / 2]) &
+              allows(element.back())) != 0;
+    return !element.empty() && std::ranges::all_of(element.subspan(1), allows);
+  };
+  return holds_for_all(count, test);
 }
 
 void validate(const Input& input) {
@@ -103,7 +108,7 @@ void validate(const Input& input) {
     fail(ErrorKind::input, "registers is {}, but there are only {} elements", input.registers,
          count);
   }
-  if (is_ordered(input, std::greater()) || is_ordered(input, std::less())) return;
+  if (is_ordered<true>(input) || is_ordered<false>(input)) return;
   for (std::size_t i = 0; i < count; ++i) {
     if (input.elements[i].empty()) {
       fail(ErrorKind::input, "elements[{}] is empty, but must begin with a delay", i);

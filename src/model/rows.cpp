@@ -83,22 +83,30 @@ class RowWindow {
   }
 
   void copy(RowMark from, RowMark to) const {
+    // With a constant width, the loop over the columns disappears.
+    if (width_ == 1 && lists_ != nullptr) return copy_rows(from, to, 1, 0);
+    copy_rows(from, to, width_, list_column_);
+  }
+
+ private:
+  [[gnu::always_inline]] void copy_rows(RowMark from, RowMark to, std::size_t width,
+                                        std::size_t list_column) const {
     constexpr std::uint32_t few = 4;
+    std::uint32_t* const items = lists_ == nullptr ? nullptr : lists_->items.data();
     std::uint64_t item = first_item_ + items_before(from);
     const std::uint64_t end_item = first_item_ + items_before(to);
     for (std::size_t at = from.at, row = from.rows; row < to.rows; ++row) {
-      for (std::size_t column = 0; column < width_; ++column) {
+      for (std::size_t column = 0; column < width; ++column) {
         const std::uint32_t value = word(at++);
-        if (column != list_column_) {
+        if (column != list_column) {
           static_cast<std::uint32_t*>(places_[column])[row] = value;
           continue;
         }
-        std::uint32_t* const items = lists_->items.data() + item;
         // Copying a few too many costs less than mispredicting the length of a short list.
         if (value <= few && item + few <= end_item) {
-          for (std::uint32_t i = 0; i < few; ++i) items[i] = word(at + i);
+          for (std::uint32_t i = 0; i < few; ++i) items[item + i] = word(at + i);
         } else {
-          for (std::uint32_t i = 0; i < value; ++i) items[i] = word(at + i);
+          for (std::uint32_t i = 0; i < value; ++i) items[item + i] = word(at + i);
         }
         at += value;
         item += value;
@@ -107,7 +115,6 @@ class RowWindow {
     }
   }
 
- private:
   [[nodiscard]] std::uint32_t word(std::size_t at) const {
     std::uint32_t value = 0;
     copy_swapped<4>(reinterpret_cast<std::byte*>(&value), bytes_ + 4 * at, 1);
