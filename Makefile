@@ -337,6 +337,7 @@ build/fuzz/precompiled.hpp.gch: src/precompiled.hpp build/fuzz/flags
 build/fuzz/settings: $(call fuzz_objects,$(addprefix src/,cli/command_arguments cli/comparison cli/course_arguments cli/flags cli/options \
     base/heap_blocks base/json base/limits base/trace host/defines host/host_memory host/machine host/settings \
     base/encoding check/checks check/saves run/winners runtime/device/selection \
+    $(addprefix measure/tune/,journal search space) \
     $(addprefix grade/,config config_values parts records term/rules timing/diagnosis_report \
     $(addprefix intake/,archive download layout roster) \
     $(addprefix people/,extensions gradebook moment person table))))

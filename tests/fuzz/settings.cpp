@@ -13,6 +13,8 @@
 #include "grade/people/extensions.hpp"
 #include "grade/people/gradebook.hpp"
 #include "grade/timing/diagnosis_report.hpp"
+#include "measure/tune/journal.hpp"
+#include "run/parameters.hpp"
 #include "run/winners.hpp"
 #include "runtime/device/doctor.hpp"
 #include "runtime/device/runtime.hpp"
@@ -28,6 +30,8 @@ std::string ocl::likely_obstacles() { return {}; }
 bool ocl::Hardware::is_too_old() const { return false; }
 std::string ocl::Hardware::index() const { return {}; }
 std::string_view ocl::Hardware::type() const { return {}; }
+// Nor has it any engines.
+std::vector<Tunable::Parameter> declared_parameters(const EngineEntry& /*engine*/) { return {}; }
 
 namespace {
 
@@ -95,6 +99,16 @@ void read_archive(const std::string& path) {
   insist(count < 64 << 20, "an archive is held to its limit");
 }
 
+void resume_search(const std::string& path) {
+  tune::Target target{};
+  target.space = {{{"A", {"1", "2"}}, {"B", {"x", "y"}}}};
+  target.journal_file = path;
+  const tune::Journal journal(target);
+  const auto attempts = journal.ranked(SIZE_MAX);
+  insist(attempts.size() == journal.times().size() && std::ranges::count(attempts, nullptr) == 0,
+         "each variant that was tried is ranked once");
+}
+
 }  // namespace
 
 void fuzz(std::string_view bytes) {
@@ -120,6 +134,7 @@ void fuzz(std::string_view bytes) {
   if (parser == "archive") read_archive(path);
   if (parser == "record") grade::load<grade::JobRecord>(path);
   if (parser == "tuned") read_winners(path);
+  if (parser == "journal") resume_search(path);
   if (parser == "benchmark") read_benchmark(path);
 }
 

@@ -29,6 +29,11 @@ std::unique_ptr<File> open_journal(const std::filesystem::path& path) {
   return std::unique_ptr<File>(new File(File::in_memory("the journal")));
 }
 
+/// This throws for a fraction, or a number too large for any integer, where get() would convert it.
+int count_from(const Json& json) {
+  return static_cast<int>(json.get_ref<const Json::number_unsigned_t&>());
+}
+
 }  // namespace
 
 Journal::Journal(const Target& target) : target_(target), file_(open_journal(target.journal_file)) {
@@ -67,10 +72,10 @@ void Journal::take_line(std::string_view line) {
   const Json json = Json::parse(line);
   Attempt attempt{values_from(json.at("values"))};
   if (json.contains("failure")) {
-    attempt.failure.emplace(ErrorKind(json["failure"].at(0).get<int>()), json["failure"].at(1));
+    attempt.failure.emplace(ErrorKind(count_from(json["failure"].at(0))), json["failure"].at(1));
   } else {
     const Json& times = json.at("times");
-    attempt = {attempt.values, times.at(0), times.at(1), times.at(2), times.at(3)};
+    attempt = {attempt.values, times.at(0), count_from(times.at(1)), times.at(2), times.at(3)};
   }
   attempts_.insert_or_assign(attempt.values, attempt);
   const std::optional<Variant> variant = target_.space.find(attempt.values);

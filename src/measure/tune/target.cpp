@@ -40,12 +40,6 @@ std::size_t count_builders(const Placement& placement, std::uint64_t variants) {
 
 }  // namespace
 
-Values Target::values_of(Variant variant) const {
-  Values values = space.values_of(variant);
-  values.insert(start.begin(), start.end());
-  return values;
-}
-
 Target find_target(const Request& request, const Settings& settings, std::string_view flags) {
   const EngineEntry& asked = find_engine(request.engine);
   const Document input =

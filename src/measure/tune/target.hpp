@@ -41,7 +41,11 @@ struct Target {
   bool is_sample_complete;
 
   /// All of a variant's values, and not just those that vary.
-  [[nodiscard]] Values values_of(Variant variant) const;
+  [[nodiscard]] Values values_of(Variant variant) const {
+    Values values = space.values_of(variant);
+    values.insert(start.begin(), start.end());
+    return values;
+  }
 };
 
 /// It loads drivers, so call it in a child. Times are resumed only under the same `flags`.
