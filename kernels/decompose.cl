@@ -2,6 +2,10 @@
 // and order[i] is the row that the exchanges have put in place i. A panel is panel_width columns,
 // of the places from its top down. The host seldom waits to learn where that is, so most launches
 // begin somewhat higher.
+//
+// The panels of a *batch* are subtracted from the rest of the matrix together. Until then they are
+// *pending*: `lower` has each row's multipliers for them, and `upper` has their pivot rows, with
+// word w of column c at w * pitch + c.
 
 #include "decompose_shared.h"
 #include "portable.cl"
@@ -10,6 +14,8 @@
 // `places` has the place of each column's pivot, and then this panel's top and the next's.
 #define TOP panel_width
 #define NEXT_TOP (panel_width + 1)
+// The vectors of four words in a row of a panel.
+#define QUADS (panel_words / 4)
 
 // Adds the dot product of two words of entries.
 uint add_dot(uint a, uint b, uint sum) {
@@ -22,15 +28,15 @@ uint add_dot(uint a, uint b, uint sum) {
 #endif
 }
 
-// Reduces each byte, which is below 128.
-#define DEFINE_BYTES_MODULO_7(name, Words)                                  \
-  Words name(Words bytes) {                                                 \
-    const Words folded = (bytes & 0x07070707) + (bytes >> 3 & 0x0f0f0f0f);  \
-    const Words small = (folded & 0x07070707) + (folded >> 3 & 0x03030303); \
-    return small - 7 * ((small + 0x01010101) >> 3 & 0x01010101);            \
-  }
-DEFINE_BYTES_MODULO_7(bytes_modulo_7, uint)
-DEFINE_BYTES_MODULO_7(quad_modulo_7, uint4)
+uint add_dots(uint4 a, uint4 b, uint sum) {
+  return add_dot(a.w, b.w, add_dot(a.z, b.z, add_dot(a.y, b.y, add_dot(a.x, b.x, sum))));
+}
+
+uint bytes_modulo_7(uint bytes) {
+  const uint folded = (bytes & 0x07070707) + (bytes >> 3 & 0x1f1f1f1f);
+  const uint small = (folded & 0x07070707) + (folded >> 3 & 0x07070707);
+  return small - 7 * ((small + 0x01010101) >> 3 & 0x01010101);
+}
 
 // Exact below 13,000.
 uint modulo_7(uint value) { return value - 7 * (value * 9363 >> 16); }
@@ -52,4 +58,5 @@ kernel void fill(LaunchRange range, uint seed, global uint* matrix, global uint*
 }
 
 #include "decompose_panel.cl"
+#include "decompose_pivots.cl"
 #include "decompose_update.cl"

@@ -9,12 +9,14 @@ source scripts/packages.sh
 install_missing "${build_packages[@]}" "${test_packages[@]}" libclc-14
 
 mkdir -p build/ptx
-mapfile -t kernels < <(grep -l PUZZLER_NVIDIA_SM kernels/*.cl | xargs basename -a -s .cl)
+mapfile -t parts < <(grep -l PUZZLER_NVIDIA_SM kernels/*.cl | xargs basename -a)
+mapfile -t kernels < <(grep -lF -e PUZZLER_NVIDIA_SM "${parts[@]/#/-e}" kernels/*.cl | xargs basename -a -s .cl)
 for kernel in "${kernels[@]}"; do
   # A file that is included is compiled with the one that includes it.
   if grep -q "#include \"$kernel.cl\"" kernels/*.cl; then continue; fi
   for sm in 61 90; do
     clang -x cl -cl-std=CL1.2 -target nvptx64--nvidiacl -march=sm_80 -O1 -S -Werror -Dasm=__asm__ \
+      -Xclang -target-feature -Xclang +ptx71 \
       -Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc \
       -DPUZZLER_NVIDIA_SM=$sm -DPUZZLER_IS_CPU=0 -DPUZZLER_IS_OCLGRIND=0 \
       -include src/runtime/program/prelude.cl "kernels/$kernel.cl" -o "build/ptx/$kernel-$sm.ptx"

@@ -14,8 +14,10 @@
 namespace puzzler::decompose {
 namespace {
 
-/// The host asks how many pivots there have been only once in so many panels.
-constexpr std::uint64_t panels_per_wait = 16;
+/// The host asks how many pivots there have been only once in so many columns.
+constexpr std::uint64_t columns_per_wait = 16 * panel_width;
+/// With fewer columns left than this, a pass over the matrix takes little longer than a launch.
+constexpr std::uint64_t least_batched = 3000;
 
 struct Product {
   const char* kernel;
@@ -27,9 +29,8 @@ struct Product {
 };
 
 Product choose_product(const Device& device) {
-  constexpr std::uint64_t warp = 32;
   if (device.info().nvidia_sm >= 80 && device.max_group_size("update_by_warps") >= 4 * warp)
-    return {"update_by_warps", panel_width / warp, panel_width, 4 * warp, 1};
+    return {"update_by_warps", panel_width / warp, panel_width, 2 * warp, 2};
   const std::uint64_t across = group_size(device, "update", 16);
   return {"update", patch_side, patch_side, across, group_size(device, "update", 128) / across};
 }
@@ -43,29 +44,37 @@ Output solve(const Input& input, Device& device) {
 
   const auto probes = device.allocate<std::uint32_t>("probes", panel_words * panel_width);
   const auto places = device.zeroes<std::uint32_t>("pivots' places", panel_width + 2);
-  const auto lower = device.zeroes<std::uint32_t>("multipliers", {panel_words, pitch});
-  const auto upper = device.allocate<std::uint32_t>("pivot rows", {panel_words, pitch});
+  const auto lower = device.zeroes<std::uint32_t>("multipliers", {batch_panels * panel_words, n});
+  const auto upper =
+      device.allocate<std::uint32_t>("pivot rows", {pitch, batch_panels * panel_words});
   const auto sums = device.zeroes<std::uint64_t>("sums", pitch);
-  const std::uint64_t searchers =
-      group_size(device, "find_pivots", panel_width + device.group_multiple("find_pivots"), 1);
-  const std::uint64_t solvers = group_size(device, "finish_rows", 256, 64);
+  const std::uint64_t searchers = group_size(device, "find_pivots", 2 * panel_width, 1);
+  const std::uint64_t solvers = group_size(device, "finish_panel", 256, 64);
   const Product product = choose_product(device);
 
   std::uint64_t first_row = 0;
+  std::uint64_t pending = 0;
   for (std::uint64_t column = 0; column < n; column += panel_width) {
-    if (column > 0 && column % (panels_per_wait * panel_width) == 0)
+    if (column > 0 && column % columns_per_wait == 0 && n - column > columns_per_wait)
       first_row = places.download().back() / panel_width * panel_width;
     device.launch("find_pivots", Range(searchers).in_groups_of(searchers), matrix, pitch, n, order,
                   column, probes, places);
-    device.launch("find_multipliers", {n - first_row, panel_words}, matrix, pitch, order, first_row,
-                  column, probes, places, lower);
-    device.launch("finish_rows", Range(pitch - column).in_groups_of(solvers), matrix, pitch, n,
-                  order, column, places, lower, upper, sums);
-    const std::uint64_t rest = column + panel_width;
+    const std::uint64_t column_groups = ceil_div(pitch - column, solvers);
+    const std::uint64_t row_groups = panel_words / 4 * ceil_div(n - first_row, solvers);
+    device.launch("finish_panel",
+                  Range((column_groups + row_groups) * solvers).in_groups_of(solvers), matrix,
+                  pitch, n, order, first_row, column, pending++, column_groups, probes, places,
+                  lower, upper, sums);
+
+    // Until the batch ends, only the next panel is brought up to date.
+    const std::uint64_t next = column + panel_width;
+    const bool ends_batch = pending == batch_panels || pitch - next < least_batched;
     device.launch(product.kernel,
-                  Range((pitch - rest) / product.width, ceil_div(n - first_row, product.height))
+                  Range((ends_batch ? pitch - next : panel_width) / product.width,
+                        ceil_div(n - first_row, product.height))
                       .in_groups_of(product.group_width, product.group_height),
-                  matrix, pitch, n, order, first_row, rest, places, lower, upper);
+                  matrix, pitch, n, order, first_row, next, pending, places, lower, upper);
+    if (ends_batch) pending = 0;
   }
   const List<std::uint64_t> by_column = sums.download();
   return {std::reduce(by_column.begin(), by_column.end())};

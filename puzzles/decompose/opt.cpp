@@ -11,10 +11,10 @@ Work work(const Input& input) {
   return {.tbb = {.serial_steps = 6000 * n + 5 * n * n,
                   .lane_steps = n * n * n / 4,
                   .meetings = panels},
-          .opencl = {.launches = 6 + 4 * panels,
+          .opencl = {.launches = 6 + 3 * panels,
                      .round_trips = 2,
                      .bytes = panels * n * n,
-                     .barriers = 30 * n}};
+                     .barriers = 15 * n}};
 }
 
 const Chooser opt("decompose.opt", work);

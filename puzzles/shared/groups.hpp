@@ -7,6 +7,9 @@
 
 namespace puzzler {
 
+/// The work-items that run in step on an NVIDIA GPU, and share its tensor cores' instructions.
+inline constexpr std::uint64_t warp = 32;
+
 /// As many items as are wanted on this type of device, or as many as the kernel may have.
 inline std::uint64_t group_size(const Device& device, Name kernel, std::uint64_t on_gpu,
                                 std::uint64_t on_cpu) {

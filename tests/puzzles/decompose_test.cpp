@@ -15,8 +15,8 @@ TEST(Decompose, IsRightForAnySizeAndSeed) {
   });
 }
 
-TEST(Decompose, TheEnginesAgreePastABlockOfRows) {
-  const Document input = input_of("decompose", Input{2200, 5});
+TEST(Decompose, TheEnginesAgreePastABlockOfRowsAndABatchOfPanels) {
+  const Document input = input_of("decompose", Input{3400, 5});
   EXPECT_TRUE(are_right(input, solve("tbb", input), {"opencl"}));
 }
 
