@@ -16,7 +16,7 @@ Work work(const Input& input) {
               .steps = 400 * visits + n * n / 2,
               .meetings = 6},
       .opencl = {
-          .host = {.serial_steps = 200 * n}, .launches = 2, .round_trips = 5, .steps = 24 * n * n}};
+          .host = {.serial_steps = 15 * n}, .launches = 5, .round_trips = 2, .steps = 24 * n * n}};
 }
 
 const Chooser opt("random_projection.opt", work);

@@ -14,8 +14,7 @@ std::uint64_t window_width(std::uint32_t n) {
 List<std::uint32_t> window_starts(const List<std::uint32_t>& keys) {
   const std::size_t n = keys.size();
   List<std::uint32_t> starts(n);
-  std::transform(keys.begin(), keys.end(), starts.begin(),
-                 [](std::uint32_t key) { return 0U - (1664525U * key + 1013904223U); });
+  std::transform(keys.begin(), keys.end(), starts.begin(), window_start);
   sort_scattered(starts);
 
   constexpr std::size_t most_overlapping = 0xffff / 255;

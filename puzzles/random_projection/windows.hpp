@@ -23,6 +23,8 @@ inline constexpr std::uint32_t column_step = 1664525U * 19937U;
 /// A multiple of 256; the whole circle for n up to 16.
 std::uint64_t window_width(std::uint32_t n);
 
+inline std::uint32_t window_start(std::uint32_t key) { return 0U - (1664525U * key + 1013904223U); }
+
 /// Each matrix's start, ascending. Throws if so many overlap that F might not fit 16 bits, which
 /// takes more than 257 where 16 are expected.
 List<std::uint32_t> window_starts(const List<std::uint32_t>& keys);

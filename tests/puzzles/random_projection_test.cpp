@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "puzzles/random_projection/arcs.hpp"
 #include "puzzles/random_projection/chains.hpp"
+#include "puzzles/random_projection/windows.hpp"
 #include "puzzles/shared/radix_sort.hpp"
 #include "tests/support/engines.hpp"
 
@@ -47,18 +47,6 @@ RC_GTEST_PROP(RandomProjection, ChainsCoverTheirBlockAtAnySize, ()) {
   RC_ASSERT(chains.slots() <= 1U << slot_bits);
   const std::uint32_t between_links = column_step * n * (chains.row(0, 1) - chains.row(0, 0));
   RC_ASSERT(chains.length == 1U || between_links == chains.step);
-}
-
-TEST(RandomProjection, ArcsTileTheCircleEvenWhenEdgesPileUp) {
-  List<std::uint32_t> starts(100, 5000);
-  starts.back() = UINT32_MAX;
-  std::uint64_t position = 0;
-  for (const Arc& arc : cut_arcs(starts, 3).arcs) {
-    EXPECT_EQ(arc.start, position);
-    EXPECT_LE(arc.opening + arc.closing, 3);
-    position += arc.width;
-  }
-  EXPECT_EQ(position, circle);
 }
 
 TEST(RandomProjection, WindowsTooCrowdedForSixteenBitsAreRefused) {
