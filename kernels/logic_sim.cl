@@ -2,23 +2,34 @@
 // are 0.
 
 #include "logic_sim_shared.h"
+#include "portable.cl"
+
+// A GPU waits for this many loads at once.
+#define TOGETHER (IS_CPU ? 1 : 8)
 
 // Each work-item sums `count` of a network's rows in order, for one of a slot's `across` elements.
-#define SUM_ROWS(name, Element)                                               \
-  kernel void name(LaunchRange range, uint across, uint first, uint count,    \
-                   global const ulong* offsets, global const uint* terms,     \
-                   global const Element* from, global Element* to) {          \
-    if (!in_range(range)) return;                                             \
-    const ulong item = item_index(range, 0);                                  \
-    const uint place = item >> 32 == 0 ? (uint)item / across : item / across; \
-    const ulong element = item - (ulong)place * across;                       \
-    for (ulong row = first + place; row < first + place + count; ++row) {     \
-      Element sum = 0;                                                        \
-      const ulong end = offsets[row + 1];                                     \
-      for (ulong at = offsets[row]; at < end; ++at)                           \
-        sum ^= from[(ulong)terms[at] * across + element];                     \
-      to[row * across + element] = sum;                                       \
-    }                                                                         \
+#define SUM_ROWS(name, Element)                                                                    \
+  kernel void name(LaunchRange range, uint across, uint first, uint count,                         \
+                   global const ulong* offsets, global const uint* terms,                          \
+                   global const Element* from, global Element* to) {                               \
+    if (!in_range(range)) return;                                                                  \
+    const ulong item = item_index(range, 0);                                                       \
+    const uint place = item >> 32 == 0 ? (uint)item / across : item / across;                      \
+    const ulong element = item - (ulong)place * across;                                            \
+    for (ulong row = first + place; row < first + place + count; ++row) {                          \
+      Element sum = 0;                                                                             \
+      const ulong end = offsets[row + 1];                                                          \
+      for (ulong at = offsets[row]; at < end; at += TOGETHER) {                                    \
+        Element values[TOGETHER];                                                                  \
+        UNROLL_ON_GPU                                                                              \
+        for (uint i = 0; i < TOGETHER; ++i)                                                        \
+          values[i] =                                                                              \
+              i == 0 || at + i < end ? from[(ulong)terms[at + i] * across + element] : (Element)0; \
+        UNROLL_ON_GPU                                                                              \
+        for (uint i = 0; i < TOGETHER; ++i) sum ^= values[i];                                      \
+      }                                                                                            \
+      to[row * across + element] = sum;                                                            \
+    }                                                                                              \
   }
 
 SUM_ROWS(sum_bits, uint)
@@ -55,36 +66,4 @@ kernel void multiply(LaunchRange range, uint team, uint words, global const uint
   if (item == row / 32 * 32 * team) spare[row / 32] = 0;
 }
 
-// Each work-item has rows_per_item rows of 128 columns, and `words_each` words' worth of their
-// sums.
-kernel void square(LaunchRange range, uint size, uint words, uint words_each,
-                   global const uint* matrix, global uint* result) {
-  if (!in_range(range)) return;
-  const uint across = words / 4;
-  const uint first_row = item_index(range, 0) / across * rows_per_item;
-  const uint block = item_index(range, 0) % across;
-  const uint first_word = item_index(range, 1) * words_each;
-  global const uint4* const blocks = (global const uint4*)matrix + block;
-
-  uint4 sums[rows_per_item];
-  for (uint r = 0; r < rows_per_item; ++r) sums[r] = 0;
-  for (uint word = first_word; word < min(first_word + words_each, (size + 31) / 32); ++word) {
-    uint choices[rows_per_item];
-    for (uint r = 0; r < rows_per_item; ++r)
-      choices[r] = matrix[(ulong)min(first_row + r, size - 1) * words + word];
-#pragma unroll 8
-    for (uint bit = 0; bit < 32; ++bit) {
-      const uint4 term = blocks[(ulong)min(32 * word + bit, size - 1) * across];
-      for (uint r = 0; r < rows_per_item; ++r)
-        sums[r] ^= term & (uint4)(0 - (choices[r] >> bit & 1));
-    }
-  }
-  for (uint r = 0; r < rows_per_item; ++r) {
-    if (first_row + r >= size) break;
-    global uint* const to = result + (ulong)(first_row + r) * words + 4 * block;
-    atomic_xor(to, sums[r].x);
-    atomic_xor(to + 1, sums[r].y);
-    atomic_xor(to + 2, sums[r].z);
-    atomic_xor(to + 3, sums[r].w);
-  }
-}
+#include "logic_sim_square.cl"

@@ -18,7 +18,7 @@ constexpr std::uint32_t end_mark = UINT32_MAX;
 
 /// A thread takes room for this many terms at a time.
 constexpr std::size_t page = 4096;
-constexpr std::size_t registers_per_task = 4096;
+constexpr std::size_t registers_per_task = 512;
 /// Deeper than this, the threads would probably all be following one chain, and getting in each
 /// other's way.
 constexpr std::size_t deepest_shared = 1024;

@@ -5,7 +5,13 @@ namespace {
 
 /// In a generated circuit, more rounds of pruning would find next to nothing.
 constexpr std::uint32_t unpruned_ticks = 4;
-constexpr std::uint32_t least_ticks_to_prune = 64;
+
+/// It saves about a fifth of the time, but takes the host some passes over the network.
+bool is_worth_pruning(const Network& network, const Costs& costs, std::uint32_t ticks) {
+  const double pruning = 1e-8 * static_cast<double>(network.rows.items.size());
+  return ticks > unpruned_ticks &&
+         cheapest_schedule(costs, ticks).seconds / 5 > pruning + unpruned_ticks * costs.tick;
+}
 
 void advance(const Network& network, std::uint32_t ticks, BackEnd& back_end,
              List<std::uint8_t>& registers) {
@@ -37,6 +43,7 @@ Schedule cheapest_schedule(const Costs& costs, std::uint32_t ticks) {
       seconds += left % 2 * costs.product + costs.squaring;
     }
   }
+  best.seconds = least;
   return best;
 }
 
@@ -44,7 +51,7 @@ Output simulate(const Input& input, std::size_t most_terms, BackEnd& back_end) {
   Output output{input.start};
   if (input.ticks == 0) return output;
   const Network whole = flatten(input, most_terms);
-  const bool prunes = input.ticks >= least_ticks_to_prune;
+  const bool prunes = is_worth_pruning(whole, back_end.costs(whole), input.ticks);
   // The registers that are pruned go stale, but nothing of that is left after the last few ticks.
   if (prunes)
     advance(prune(whole, unpruned_ticks), input.ticks - unpruned_ticks, back_end,

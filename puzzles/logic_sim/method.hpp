@@ -26,6 +26,7 @@ struct Schedule {
   std::uint32_t stride = 0;
   /// One for each power of the matrix, which is squared between them: how often to multiply by it.
   std::vector<std::uint32_t> products{};
+  double seconds = 0;
 };
 
 Schedule cheapest_schedule(const Costs& costs, std::uint32_t ticks);

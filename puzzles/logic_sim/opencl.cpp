@@ -44,9 +44,6 @@ std::vector<Pass> gate_passes(const Network& network) {
   return passes;
 }
 
-/// A row is whole vectors of four words.
-std::uint64_t words_per_row(std::uint64_t registers) { return 4 * ceil_div(registers, 128); }
-
 class Ticker {
  public:
   Ticker(const Network& network, Device& device)
@@ -82,7 +79,10 @@ class Ticker {
 
 class OnDevice : public BackEnd {
  public:
-  explicit OnDevice(Device& device) : device_(device) {}
+  explicit OnDevice(Device& device)
+      : device_(device),
+        has_tensors_(device.info().nvidia_sm >= 80 &&
+                     device.max_group_size("square_by_warps") >= 4 * warp) {}
 
   [[nodiscard]] Costs costs(const Network& network) const override {
     const DeviceInfo& info = device_.info();
@@ -100,11 +100,12 @@ class OnDevice : public BackEnd {
                                   0.4 * static_cast<double>(device_.free_bytes()) - 8 * terms,
                                   info.is_gpu ? 16e9 : 96e6});
     const bool fits = 4 * words * static_cast<double>(network.slots()) <= room;
-    return {
-        .tick = launches + 1e-9 * terms / units,
-        .wide_tick = fits ? launches + 2.5e-10 * terms * words / units : INFINITY,
-        .product = launch + 3e-10 * size * words / units,
-        .squaring = 3 * launch + (info.is_gpu ? 1.5e-11 : 1.5e-10) * size * size * words / units};
+    const double on_gpu = has_tensors_ ? 2e-12 : 1.5e-11;
+    const double per_word = info.is_gpu ? on_gpu : 1.5e-10;
+    return {.tick = launches + 1e-9 * terms / units,
+            .wide_tick = fits ? launches + 2.5e-10 * terms * words / units : INFINITY,
+            .product = launch + 3e-10 * size * words / units,
+            .squaring = 2 * launch + per_word * size * size * words / units};
   }
 
   State advance(const Network& network, const Schedule& schedule, State state) override {
@@ -120,6 +121,11 @@ class OnDevice : public BackEnd {
   }
 
  private:
+  /// A row is whole vectors of four words, and the tensor cores take four of those at a time.
+  [[nodiscard]] std::uint64_t words_per_row(std::uint64_t registers) const {
+    return round_up(ceil_div(registers, 32), has_tensors_ ? 16 : 4);
+  }
+
   void take_strides(const Network& network, const Ticker& ticker, const Schedule& schedule,
                     const Words& state) {
     const std::uint64_t size = network.registers.size();
@@ -136,7 +142,7 @@ class OnDevice : public BackEnd {
     const std::uint64_t group = group_size(device_, "multiply", 256, 1);
     const std::uint64_t team = std::min<std::uint64_t>(std::bit_floor(group), 16);
     for (std::size_t i = 0; i < schedule.products.size(); ++i) {
-      if (i > 0) power = square(power, size);
+      if (i > 0) power = has_tensors_ ? square_by_warps(power, size) : square(power, size);
       for (std::uint32_t left = schedule.products[i]; left > 0; --left) {
         device_.launch("multiply", Range(size * team).in_groups_of(group), team, words, power,
                        vectors[0], vectors[1], vectors[2]);
@@ -158,7 +164,21 @@ class OnDevice : public BackEnd {
     return result;
   }
 
+  Words square_by_warps(const Words& matrix, std::uint64_t size) {
+    const std::uint64_t words = words_per_row(size);
+    const Words transposed =
+        device_.allocate<std::uint32_t>("transposed matrix", {words, 32, words});
+    device_.launch("transpose", Range(words, words).in_groups_of(16, 4), size, matrix, transposed);
+    const Words result = device_.allocate<std::uint32_t>("squared matrix", {words, size});
+    device_.launch(
+        "square_by_warps",
+        Range(32 * words / warp_side * warp, ceil_div(size, warp_side)).in_groups_of(2 * warp, 2),
+        size, words / 4, matrix, transposed, result);
+    return result;
+  }
+
   Device& device_;
+  bool has_tensors_;
 };
 
 Output solve(const Input& input, Device& device) {
