@@ -3,6 +3,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #include "portable.cl"
+#include "rank_hubs.cl"
 #include "rank_inlinks.cl"
 
 #ifdef cl_khr_fp64

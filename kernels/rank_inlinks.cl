@@ -5,7 +5,6 @@
 
 // A vertex with more sources than this is a hub.
 #define MOST_BELOW_HUB 256
-#define HUB_BATCH 2048
 
 kernel void count_edges(LaunchRange range, global const uint* targets, global uint* counts) {
   if (in_range(range)) atomic_inc(counts + targets[item_index(range, 0)]);
@@ -93,24 +92,4 @@ kernel void sum_shares(LaunchRange range, global const uint* restrict starts,
 #pragma unroll 4
   for (uint i = 0; i < count; ++i) sum += shares[list[i]];
   sums[vertex] = sum;
-}
-
-// A group fetches a hub's shares, and its first item adds them up.
-kernel void sum_hubs(LaunchRange range, global const uint* hubs, global const uint* starts,
-                     global const uint* restrict sources, global const float* restrict shares,
-                     global float* restrict sums) {
-  local float batch[HUB_BATCH];
-  const uint hub = hubs[group_index(range, 0)];
-  const ulong end = starts[hub + 1];
-  float sum = 0;
-  for (ulong first = starts[hub]; first < end; first += HUB_BATCH) {
-    const uint count = (uint)min(end - first, (ulong)HUB_BATCH);
-    FOR_SHARE (i, count) batch[i] = shares[sources[first + i]];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const uint mine = get_local_id(0) == 0 ? count : 0;
-#pragma unroll 16
-    for (uint i = 0; i < mine; ++i) sum += batch[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
-  if (get_local_id(0) == 0) sums[hub] = sum;
 }

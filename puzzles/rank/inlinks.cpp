@@ -1,14 +1,14 @@
 #include "puzzles/rank/inlinks.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_sort.h>
-
 #include "kernels/rank_shared.h"
 #include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::rank {
 namespace {
+
+/// The pieces of a hub that a group holds at a time. More would leave room for fewer groups.
+constexpr std::uint64_t most_pieces = 64;
 
 std::uint64_t countable(std::uint64_t edges) {
   if (edges > UINT32_MAX) {
@@ -84,31 +84,33 @@ void Inlinks::find_ends() {
   device_.launch("find_ends", stretches, starts_, starts_.size(), sums, hubs_);
 }
 
-// A few lists of any length suit the host's sort. Hubs that are near each other travel together.
 void Inlinks::sort_hubs() const {
-  constexpr std::uint64_t batch = 1 << 22;
-  const List<std::uint32_t> hubs = hubs_.download();
   const List<std::uint32_t> starts = starts_.download();
-  const auto start = [&](std::size_t hub) { return starts[hubs[hub]]; };
-  const auto stop = [&](std::size_t hub) { return starts[hubs[hub] + std::size_t{1}]; };
-  for (std::size_t first = 0, end = 0; first < hubs.size(); first = end) {
-    for (++end; end < hubs.size() && stop(end) - start(first) <= batch;) ++end;
-    const Part part{start(first), stop(end - 1) - start(first)};
-    List<std::uint32_t> lists(part.count);
-    sources_.read(lists, part);
-    tbb::parallel_for(first, end, [&](std::size_t hub) {
-      tbb::parallel_sort(lists.data() + (start(hub) - part.first),
-                         lists.data() + (stop(hub) - part.first));
-    });
-    sources_.write(lists, part);
+  List<Chunk> chunks;
+  std::uint32_t longest = 0;
+  for (const std::size_t hub : hubs_.download()) {
+    const std::uint32_t length = starts[hub + 1] - starts[hub];
+    longest = std::max(longest, length);
+    for (std::uint64_t offset = 0; offset < length; offset += chunk_length)
+      chunks.push_back({starts[hub], length, static_cast<std::uint32_t>(offset)});
+  }
+  const auto listed = device_.upload("chunks of hubs", chunks, Access::read_only);
+  const auto spare =
+      device_.allocate<std::uint32_t>("merged sources", {chunk_length, chunks.size()});
+  for (std::uint64_t run = 1; run < longest; run *= 4) {
+    device_.launch("merge_runs", spare.size(), listed, run, 0, sources_, spare);
+    device_.launch("merge_runs", spare.size(), listed, 2 * run, 1, sources_, spare);
   }
 }
 
 void Inlinks::sum_shares(const Buffer<float>& shares, const Buffer<float>& sums) const {
   device_.launch("sum_shares", sums.size(), starts_, sources_, shares, sums);
   const std::uint64_t group = group_size(device_, "sum_hubs", 256, 1);
+  const std::uint64_t pieces = std::clamp<std::uint64_t>(
+      local_room(device_.info()) / (sizeof(float) * (piece_length + 3)), 1, most_pieces);
   device_.launch("sum_hubs", Range(hubs_.size() * group).in_groups_of(group), hubs_, starts_,
-                 sources_, shares, sums);
+                 sources_, shares, sums, pieces, Local<float>(pieces * (piece_length + 1)),
+                 Local<std::uint32_t>(2 * pieces));
 }
 
 }  // namespace puzzler::rank

@@ -1,7 +1,9 @@
 #include <cmath>
 
 #include "model/acceptance.hpp"
-#include "puzzles/rank/puzzle.hpp"
+#include "puzzles/rank/inlinks.hpp"
+#include "runtime/device/runtime.hpp"
+#include "runtime/device/selection.hpp"
 #include "tests/support/engines.hpp"
 
 namespace puzzler::rank {
@@ -65,6 +67,25 @@ TEST(Rank, AHubAddsItsSharesInOrder) {
   const Document input = input_of("rank", star);
   const float hub = outcome("ref", input).at(0);
   for (const char* variant : {"tbb", "opencl"}) EXPECT_FLOAT_EQ(outcome(variant, input).at(0), hub);
+}
+
+// The sums are too large to hold every whole number, so many additions are ties.
+TEST(Rank, AHubOnADeviceRoundsEachAdditionAsDefined) {
+  Device device = ocl::open_device(ocl::select_hardware(settings()).front(),
+                                   ocl::find_kernel_source("rank.cl", settings()));
+  for_seeds(6, [&](Dice& dice) {
+    const Lists links = graph(dice, dice.between(3000, 30000), 8, 1).links;
+    List<float> shares(links.size());
+    List<float> expected(links.size(), 0);
+    for (std::size_t source = 0; source < links.size(); ++source) {
+      shares[source] = static_cast<float>(dice.between(0, 1 << 14));
+      for (const std::uint32_t target : links[source]) expected[target] += shares[source];
+    }
+    const auto sums = device.allocate<float>("sums", links.size());
+    Inlinks(device, links, device.upload("offsets", links.offsets))
+        .sum_shares(device.upload("shares", shares), sums);
+    EXPECT_TRUE(sums.download() == expected);
+  });
 }
 
 TEST(Rank, PatienceEndsAtTheLimit) {
