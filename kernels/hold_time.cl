@@ -3,8 +3,10 @@
 #include "hold_time_shared.h"
 
 #define NO_PATH UINT_MAX
-// Keeps a launch of visit_narrow short enough for a display's watchdog.
-#define TURNS_PER_LAUNCH 16384
+// These keep a launch short enough for a display's watchdog. A group also stops that often so that
+// the host can see whether one item would do better.
+#define TURNS_ALONE 65536
+#define TURNS_PER_LAUNCH 512
 
 typedef struct {
   uint waiting;   // How many of the inputs that it feeds are still to be visited.
@@ -82,6 +84,39 @@ kernel void visit_wide(LaunchRange range, global const ulong* offsets, global co
                        global Progress* progress, global uint* aside, uint first) {
   const Circuit circuit = {offsets, items, registers, gates, queue, progress};
   if (in_range(range)) visit(&circuit, first + item_index(range, 0), aside);
+}
+
+// One work-item works along the queue, while that holds at most `widest`. With nothing else
+// running it needs no atomic operations, which would each wait for a GPU's farthest cache.
+kernel void visit_alone(global const ulong* restrict offsets, global const uint* restrict items,
+                        uint registers, global Gate* restrict gates, global uint* restrict queue,
+                        global Progress* restrict progress, global uint* restrict aside, uint first,
+                        uint widest) {
+  Progress now = *progress;
+  now.visited = first;
+  uint newest = queue[now.queued - 1];
+  for (uint turn = 0; turn < TURNS_ALONE && now.queued - now.visited - 1 < widest; ++turn) {
+    const uint element = ++now.visited == now.queued ? newest : queue[now.visited - 1];
+    global const uint* const item = items + offsets[element];
+    const uint count = (uint)min(offsets[element + 1] - offsets[element], few_sources + 1UL);
+    if (count > few_sources) {
+      aside[now.set_aside++] = element;
+      continue;
+    }
+    const uint distance = add_sat(gates[element].distance, item[0]);
+#pragma unroll 1
+    for (uint i = 1; i < count; ++i, ++turn) {
+      const uint source = item[i];
+      if (source < registers) {
+        now.shortest = min(now.shortest, distance);
+        continue;
+      }
+      const Gate gate = {gates[source].waiting - 1, min(gates[source].distance, distance)};
+      gates[source] = gate;
+      if (gate.waiting == 0) queue[now.queued++] = newest = source;
+    }
+  }
+  *progress = now;
 }
 
 // One group works along the queue until it is empty, or holds more than `widest`.

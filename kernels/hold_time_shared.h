@@ -10,7 +10,7 @@ SHARED_CONSTANT(ulong, few_sources, 512);
 
 SHARED_STRUCT(Progress) {
   uint queued;
-  uint visited;  ///< Kept by visit_narrow only.
+  uint visited;  ///< Kept by visit_alone and visit_narrow only.
   uint set_aside;
   uint shortest;
 };

@@ -12,6 +12,7 @@
 namespace puzzler::hold_time {
 namespace {
 
+constexpr std::uint32_t widest_alone = 3;
 constexpr std::uint32_t widest_narrow = 1024;
 
 Output solve(const Input& input, Device& device) {
@@ -43,7 +44,9 @@ Output solve(const Input& input, Device& device) {
     } else if (const std::uint32_t level = now.queued - visited; level > widest_narrow) {
       now = launch("visit_wide", level, std::exchange(visited, now.queued));
     } else {
-      now = launch("visit_narrow", Range(group).in_groups_of(group), visited, widest_narrow);
+      now = level <= widest_alone
+                ? launch("visit_alone", 1, visited, widest_alone)
+                : launch("visit_narrow", Range(group).in_groups_of(group), visited, widest_narrow);
       visited = now.visited;
     }
   }
