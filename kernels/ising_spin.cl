@@ -50,19 +50,33 @@ typedef struct {
   uint after;
 } Cross;
 
+// Exchanges the bits of `a` that are not in `mask` with those of `b` that are.
+void interleave(uint* a, uint* b, uint shift, uint mask) {
+  const uint low = (*a & mask) | (*b << shift & ~mask);
+  *b = (*a >> shift & mask) | (*b & ~mask);
+  *a = low;
+}
+
 uint next_word(uint n, uint w, Cross words, local const uint* thresholds, uint draw) {
   const uint cells = cells_in(n, w);
   const uint above = words.own << 1 | words.before >> (w == 0 ? (n - 1) % 32 : 31);
   const uint below = words.own >> 1 | (words.after & 1) << (cells - 1);
 
+  // The three bits of each cell's count of neighbours, and then its own spin.
+  const uint odd = words.left ^ words.right ^ above;
+  const uint pair = (words.left & words.right) | (above & (words.left | words.right));
+  uint entries[4] = {odd ^ below, pair ^ (odd & below), pair & odd & below, words.own};
+  // This brings each cell's four bits together, with cell 4 j + k in nibble j of entries[k].
+  interleave(entries, entries + 1, 1, 0x55555555);
+  interleave(entries + 2, entries + 3, 1, 0x55555555);
+  interleave(entries, entries + 2, 2, 0x33333333);
+  interleave(entries + 1, entries + 3, 2, 0x33333333);
+
   // Byte j of offsets[k] is where the threshold of cell 8 j + k is, in bytes.
   uint offsets[8];
   for (uint k = 0; k < 4; ++k) {
-    const uint ones = 0x11111111;
-    const uint entries = (words.left >> k & ones) + (words.right >> k & ones) +
-                         (above >> k & ones) + (below >> k & ones) + 8 * (words.own >> k & ones);
-    offsets[k] = entries << 2 & 0x3c3c3c3c;
-    offsets[k + 4] = entries >> 2 & 0x3c3c3c3c;
+    offsets[k] = entries[k] << 2 & 0x3c3c3c3c;
+    offsets[k + 4] = entries[k] >> 2 & 0x3c3c3c3c;
   }
   uint flips = 0;
 #pragma unroll
