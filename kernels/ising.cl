@@ -29,9 +29,10 @@ uint key_of(uint x, uint y) { return y << 16 | x; }
 uint global_index(uint key, uint n) { return (key & 0xffff) * n + (key >> 16); }
 uint local_index(uint place, uint n) { return place; }
 
-// If another item moves a root first, what that item pointed it to is joined in turn.
+// If another item moves a root first, what that item pointed it to is joined in turn. It returns
+// the root that it moved, or else some site that has been a root.
 #define DEFINE_JOIN(space)                                                    \
-  void join_##space(space uint* parents, uint n, uint a, uint b) {            \
+  uint join_##space(space uint* parents, uint n, uint a, uint b) {            \
     while (a != b) {                                                          \
       const uint above_a = SHARED_LOAD(space, parents + space##_index(a, n)); \
       const uint above_b = SHARED_LOAD(space, parents + space##_index(b, n)); \
@@ -43,8 +44,9 @@ uint local_index(uint place, uint n) { return place; }
       const uint later = max(a, b);                                           \
       b = min(a, b);                                                          \
       a = atomic_min(parents + space##_index(later, n), b);                   \
-      if (a == later) return;                                                 \
+      if (a == later) break;                                                  \
     }                                                                         \
+    return a;                                                                 \
   }
 DEFINE_JOIN(local)
 DEFINE_JOIN(global)

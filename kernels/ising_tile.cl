@@ -52,8 +52,10 @@ uint flipped(uint word, uint x, uint y, global const ushort* labels, local const
 // Bit i says whether site `first` + i draws a bond.
 uint draw_bonds(uint state, uint first, uint cutoff) {
   uint bonds = 0;
+  // The hash's last step matters only if its top half is the cutoff's.
   UNROLL_ON_GPU
-  for (uint i = 0; i < sites_per_item; ++i) bonds |= hash(state, first + i) < cutoff ? 1U << i : 0;
+  for (uint i = 0; i < sites_per_item; ++i)
+    bonds |= (stir(state, first + i) ^ cutoff >> 16) < cutoff ? 1U << i : 0;
   return bonds;
 }
 
@@ -71,7 +73,8 @@ void plant(local uint* trees, uint x, uint y, uint lefts, uint ups) {
 }
 
 // Every item doubles its sites' pointers until they reach roots, and so shortens the others' paths.
-void flatten(local uint* trees, uint first, uint* above) {
+void flatten(local uint* trees, uint first) {
+  uint above[sites_per_item];
   UNROLL_ON_GPU
   for (uint i = 0; i < sites_per_item; ++i) above[i] = SHARED_LOAD(local, trees + first + i);
   for (uint moved = 1; moved != 0;) {
@@ -90,15 +93,24 @@ void flatten(local uint* trees, uint first, uint* above) {
   }
 }
 
+// Points a site that was a root before the joins straight to its root.
+void shorten(local uint* trees, uint site) {
+  uint root = site;
+  for (uint above; (above = SHARED_LOAD(local, trees + root)) != root;) root = above;
+  SHARED_STORE(local, trees + site, root);  // puzzler: ignore race
+}
+
+// After that, no site is more than two steps from its root.
+uint root_of(local const uint* trees, uint site) { return trees[trees[site]]; }
+
 // Returns how many of the sites are roots.
-uint store_labels(local uint* trees, Tile tile, uint x, uint y, global ushort* labels) {
-  uint roots[sites_per_item];
-  flatten(trees, y * PITCH + x, roots);
+uint store_labels(local const uint* trees, Tile tile, uint x, uint y, global ushort* labels) {
   uint count = 0;
   UNROLL_ON_GPU
   for (uint i = 0; i < sites_per_item; ++i) {
-    labels[label_index(x + i, y)] = roots[i];
-    count += roots[i] == y * PITCH + x + i && x + i < tile.width;
+    const uint root = root_of(trees, y * PITCH + x + i);
+    labels[label_index(x + i, y)] = root;
+    count += root == y * PITCH + x + i && x + i < tile.width;
   }
   return count;
 }
@@ -184,25 +196,24 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  // Flattening first spares each join a long walk.
-  FOR_PIECES (x, y) {
-    uint roots[sites_per_item];
-    flatten(trees, y * PITCH + x, roots);
-  }
+  FOR_PIECES (x, y) flatten(trees, y * PITCH + x);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_SHARE (i, counts[CLASHES]) join_local(trees, n, clashes[i] - 1, clashes[i] - PITCH);
+  FOR_SHARE (i, counts[CLASHES])
+    clashes[i] = join_local(trees, n, clashes[i] - 1, clashes[i] - PITCH);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  FOR_SHARE (i, counts[CLASHES]) shorten(trees, clashes[i]);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   FOR_PIECES (x, y) atomic_add(counts + ROOTS, store_labels(trees, tile, x, y, labels));
-  barrier(CLK_LOCAL_MEM_FENCE);
-
   FOR_SHARE (i, rim_length(tile)) {
     const uint own = key_in(tile, on_rim(tile, i));
-    const uint root = key_in(tile, trees[on_rim(tile, i)]);
+    const uint root = key_in(tile, root_of(trees, on_rim(tile, i)));
     SHARED_STORE(global, parents + global_index(own, n), root);
     if (root != own) SHARED_STORE(global, parents + global_index(root, n), root);
   }
+  barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) {
     if (step > 0) atomic_sub(components + step - 1, counts[JOINED]);
     if (step < n) atomic_add(components + step, counts[ROOTS]);
