@@ -138,7 +138,6 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
       around.below = get_edge(edges, 0, row + 1 < side ? item + side : item);
       vstore8(get_edge(edges, 3, column > 0 ? item - 1 : item), 0, around.left);
       vstore8(get_edge(edges, 2, column + 1 < side ? item + 1 : item), 0, around.right);
-      barrier(CLK_LOCAL_MEM_FENCE);
       if (rule.is_wild) {
         step_patch(patch, factors, &around, rule, true, true);
       } else if (has_held) {
@@ -146,6 +145,8 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
       } else {
         step_patch(patch, factors, &around, rule, false, false);
       }
+      // Any sooner, and the items that have their edges would wait for the others before stepping.
+      barrier(CLK_LOCAL_MEM_FENCE);
     }
 
     if (depth >= margin) {
