@@ -65,8 +65,7 @@ float8 get_edge(local const float4* edges, uint side, uint item) {
 
 // Each sum of two diagonal neighbours serves both the cells that touch them.
 __attribute__((always_inline)) void step_patch(float8* heat, const float8* factors,
-                                               const Surround* around, Rule rule, bool is_wild,
-                                               bool has_held) {
+                                               const Surround* around, Rule rule, bool is_wild) {
   float8 above = around->above;
   float8 later_pairs = 0;
 #pragma unroll
@@ -77,11 +76,22 @@ __attribute__((always_inline)) void step_patch(float8* heat, const float8* facto
     const float8 right = before(self, around->right[y]);
     const float8 earlier_pairs = y == 0 ? above + left : after(above.s0 + left.s0, later_pairs);
     later_pairs = right + below;
-    const float8 next =
+    heat[y] =
         is_wild ? wild_means(rule, factors[y], self, above, below, left, right)
                 : factors[y] * mad(self, (float8)rule.ratio, earlier_pairs + later_pairs);
-    heat[y] = has_held ? select(next, self, as_int8(factors[y])) : next;
     above = self;
+  }
+}
+
+// Puts back the held cells, which have been stepped like any other. They are few, and a round lasts
+// as long as its slowest item, so only the rows in `held_rows` are touched.
+__attribute__((always_inline)) void restore_held(float8* heat, const float8* factors,
+                                                 uint held_rows, global const float* first,
+                                                 uint pitch) {
+#pragma unroll
+  for (int y = 0; y < patch_side; ++y) {
+    if ((held_rows & 1U << y) != 0)
+      heat[y] = select(heat[y], *(global const float8*)(first + y * pitch), as_int8(factors[y]));
   }
 }
 
@@ -117,14 +127,13 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
     const ulong corner = (ulong)y * grid.pitch + x;
     float8 patch[patch_side];
     float8 factors[patch_side];
-    int8 signs = 0;
+    uint held_rows = 0;
 #pragma unroll
     for (int i = 0; i < patch_side; ++i) {
       patch[i] = *(global const float8*)(heat + corner + i * grid.pitch);
       factors[i] = factors_of(table, *(global const uchar8*)(codes + corner + i * grid.pitch));
-      signs |= as_int8(factors[i]);
+      held_rows |= (uint)any(as_int8(factors[i])) << i;
     }
-    const bool has_held = any(signs);
 
     for (uint step = 0; step < steps; ++step) {
       put_edge(edges, 0, item, patch[0]);
@@ -139,12 +148,11 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
       vstore8(get_edge(edges, 3, column > 0 ? item - 1 : item), 0, around.left);
       vstore8(get_edge(edges, 2, column + 1 < side ? item + 1 : item), 0, around.right);
       if (rule.is_wild) {
-        step_patch(patch, factors, &around, rule, true, true);
-      } else if (has_held) {
-        step_patch(patch, factors, &around, rule, false, true);
+        step_patch(patch, factors, &around, rule, true);
       } else {
-        step_patch(patch, factors, &around, rule, false, false);
+        step_patch(patch, factors, &around, rule, false);
       }
+      if (held_rows != 0) restore_held(patch, factors, held_rows, heat + corner, grid.pitch);
       // Any sooner, and the items that have their edges would wait for the others before stepping.
       barrier(CLK_LOCAL_MEM_FENCE);
     }
