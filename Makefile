@@ -19,7 +19,7 @@ ifeq ($(SANITIZE),1)
   # pointers to ASan saves a third of the time to compile.
   VARIANT := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
              -fno-sanitize=null,vptr,alignment,pointer-overflow,object-size \
-             -UHWY_DISABLED_TARGETS -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4 -Wno-maybe-uninitialized
+             -UHWY_DISABLED_TARGETS -DHWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4
 endif
 
 INCLUDES := -Iinclude -I.

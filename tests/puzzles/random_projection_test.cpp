@@ -28,6 +28,11 @@ TEST(RandomProjection, OpenClIsRightWherePositionsPass32Bits) {
   expect_rows("opencl", 70001, {{0, 71119358}, {65537, 71186961}, {70000, 71107287}});
 }
 
+TEST(RandomProjection, OpenClRefusesMorePointsThanItCanNumber) {
+  EXPECT_THAT(test::refusal(ErrorKind::device_memory, [] { totals("opencl", (1 << 29) + 1, 1); }),
+              test::HasSubstr("takes n up to 536870912"));
+}
+
 TEST(RandomProjection, TbbIsRightAcrossBlocksOfRows) {
   expect_rows("tbb", 140001, {{0, 142321189}, {65537, 142663049}, {140000, 142571509}});
 }
