@@ -76,9 +76,8 @@ __attribute__((always_inline)) void step_patch(float8* heat, const float8* facto
     const float8 right = before(self, around->right[y]);
     const float8 earlier_pairs = y == 0 ? above + left : after(above.s0 + left.s0, later_pairs);
     later_pairs = right + below;
-    heat[y] =
-        is_wild ? wild_means(rule, factors[y], self, above, below, left, right)
-                : factors[y] * mad(self, (float8)rule.ratio, earlier_pairs + later_pairs);
+    heat[y] = is_wild ? wild_means(rule, factors[y], self, above, below, left, right)
+                      : factors[y] * mad(self, (float8)rule.ratio, earlier_pairs + later_pairs);
     above = self;
   }
 }

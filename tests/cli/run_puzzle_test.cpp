@@ -56,8 +56,8 @@ TEST(RunPuzzle, RefusesABadSize) {
 TEST(RunPuzzle, RefusesAProblemTooLargeForMemory) {
   for (const std::string variant : {"ref", "tbb", "opencl", "direct"}) {
     EXPECT_TRUE(
-        refuses("run_puzzle --limits host_mem=8G random_projection." + variant + " 2147483647",
-                {"n = 2147483647 needs", "of host memory"}));
+        refuses("run_puzzle --limits host_mem=4G random_projection." + variant + " 536870912",
+                {"n = 536870912 needs", "of host memory"}));
   }
 }
 

@@ -62,6 +62,10 @@ TEST_F(Stored, ALateSubmissionGetsTheSameInputsAndAnswers) {
   // So that it can go on with this machine's device.
   scratch.write("out/grading.json",
                 replace_all(scratch.read("out/grading.json"), "pthread-haswell-AMD EPYC", ""));
+  // On a busy machine, a patient grader would time the job again with other inputs.
+  Json config = read_json(scratch.path("config.json"));
+  config["timing"]["patience_seconds"] = 0;
+  scratch.write("config.json", config.dump());
   ASSERT_TRUE(succeeds(here(resume)));
   EXPECT_TRUE(judged("late", "correct"));
   EXPECT_THAT(plain(job("late")["repeat"]), HasSubstr(" 333 --seed=103256625 "));

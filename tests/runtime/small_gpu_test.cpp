@@ -1,6 +1,7 @@
 // The programs on a small, unreliable GPU: tests/small_gpu, through the real OpenCL loader.
 #include <thread>
 
+#include "base/json.hpp"
 #include "tests/support/shell.hpp"
 
 namespace puzzler::test {
@@ -60,10 +61,20 @@ TEST(Layer, AFailedCommandIsNoticedThoughEveryCallSucceeds) {
 }
 
 TEST(Layer, LargeTransfersPassThroughThePinnedRing) {
-  const Result result =
-      shell(on_gpu + "run_puzzle random_projection.opencl 16001 0 --device gpu --verify engine");
-  EXPECT_THAT(result.out, HasSubstr("verdict  correct"));
-  EXPECT_EQ(result.err, "");
+  // Each makes one transfer of between 64 and 128 KiB, which is two pieces.
+  for (const auto& [job, buffer] : {std::pair("rank.opencl -n 3000", "targets"),
+                                    std::pair("random_projection.opencl -n 9001", "totals")}) {
+    const Result result =
+        shell(fmt::format("{} puzzler bench {} --seed 1 --device gpu --verify engine --repeats 1 "
+                          "--breakdown --json --log-level 1",
+                          on_gpu, job));
+    EXPECT_EQ(result.err, "");
+    const Json row = Json::parse(result.out)["results"][0];
+    EXPECT_EQ(row["verdict"], "correct");
+    std::map<std::string, int> counts;
+    for (const Json& part : row["breakdown"]["parts"]) counts[part["name"]] = part["count"];
+    EXPECT_EQ(counts[buffer], 2) << job;
+  }
 }
 
 TEST(Layer, TheRuntimeRefusesBeforeTheDriverHasTo) {
