@@ -77,7 +77,7 @@ void add_block(uint* upper_sums, uint* lower_sums, uint2 upper, uint2 lower, uin
 kernel void square_by_warps(LaunchRange range, uint size, uint quads,
                             global const uint4* restrict matrix,
                             global const uint4* restrict transposed,
-                            global ushort* restrict result) {
+                            global uint* restrict result) {
   if (!in_range(range)) return;
   const uint g = get_local_id(0) % 32 / 4;
   const uint t = get_local_id(0) % 4;
@@ -109,7 +109,7 @@ kernel void square_by_warps(LaunchRange range, uint size, uint quads,
 #pragma unroll
     for (uint x = 0; x < 16; ++x) bits |= sums[y][x] % 2 << x;
     const ulong row = top + 8 * y + g;
-    if (row < size) result[row * 8 * quads + left / 16 + t] = bits;
+    if (row < size) ((global ushort*)result)[row * 8 * quads + left / 16 + t] = bits;
   }
 }
 #endif
