@@ -76,11 +76,11 @@ Json breakdown_json(const Profile& profile) {
 }
 
 void run_case(const Json& report, Json& row, const Document& input, const Settings& settings,
-              Verifier& verifier, bool breakdown) {
+              Verifier& verifier) {
   Solver solver(find_engine(plain(row["engine"])), input, settings, Startup::ignored);
   note_solver(row, solver);
   const Measurement measured = measure(solver, verifier, report["warmup"], report["repeats"]);
-  if (breakdown) row["breakdown"] = breakdown_json(profile(solver, verifier));
+  if (settings.profile) row["breakdown"] = breakdown_json(profile(solver, verifier));
   note_solver(row, solver);
   note_accepted(row, measured.verified_by);
   row["solve_seconds"] = median(measured.seconds);
@@ -107,7 +107,7 @@ void finish_rows(Json report, const BenchArguments& bench, const Settings& setti
       log_line(LogLevel::info, "[{}/{}] measuring {} at n = {}", row - rows.begin() + 1,
                rows.size(), plain((*row)["engine"]), input.scale);
       try {
-        run_case(report, *row, input, settings, verifier, bench.breakdown);
+        run_case(report, *row, input, settings, verifier);
         if (!baseline["solve_seconds"].is_null())
           (*row)["speedup"] =
               baseline["solve_seconds"].get<double>() / (*row)["solve_seconds"].get<double>();
@@ -120,8 +120,7 @@ void finish_rows(Json report, const BenchArguments& bench, const Settings& setti
 }
 
 /// After a crash, a new process takes the rows that are left.
-Supervised sweep(const PuzzlerArguments& arguments, Json& report) {
-  const double deadline = now_seconds() + parse_timeout(arguments.timeout).value_or(INFINITY);
+Supervised sweep(const PuzzlerArguments& arguments, double deadline, Json& report) {
   for (;;) {
     Supervised run = supervise(
         [&](const Post& post) {
@@ -138,6 +137,26 @@ Supervised sweep(const PuzzlerArguments& arguments, Json& report) {
     if (row == report["results"].end()) return run;
     fail_row(report, *row, *run.failure);
   }
+}
+
+/// Profiling can double the cost of a launch, so it is off for the times and has a sweep of its
+/// own.
+Supervised add_breakdowns(PuzzlerArguments arguments, double deadline, Json& report) {
+  Json profiled = report;
+  profiled["warmup"] = 0;
+  profiled["repeats"] = 1;
+  for (Json& row : profiled["results"]) {
+    if (row["error"].is_null()) row["verdict"] = "unfinished";
+  }
+  arguments.options.profile = true;
+  Supervised run = sweep(arguments, deadline, profiled);
+  for (std::size_t i = 0; i < report["results"].size(); ++i) {
+    const Json& again = profiled["results"][i];
+    Json& row = report["results"][i];
+    if (again.contains("breakdown")) row["breakdown"] = again["breakdown"];
+    if (row["error"].is_null() && !again["error"].is_null()) row = again;
+  }
+  return run;
 }
 
 /// Unless told otherwise, a comparison runs on the inputs that the old times are for.
@@ -164,11 +183,12 @@ void bench_command(PuzzlerArguments arguments) {
     require_gnuplot();
     require_destination(*bench.plot, "--plot", ".svg");
   }
-  arguments.options.profile = bench.breakdown;
 
+  const double deadline = now_seconds() + parse_timeout(arguments.timeout).value_or(INFINITY);
   Json report;
-  const Supervised run = sweep(arguments, report);
+  Supervised run = sweep(arguments, deadline, report);
   if (report.is_null()) return rethrow(run);
+  if (bench.breakdown && !run.failure) run = add_breakdowns(arguments, deadline, report);
   if (bench.compare) compare_with(old, report);
   results().write(print(report));
   if (const std::string svg = bench.plot ? as_plot(report) : ""; !svg.empty())
