@@ -37,6 +37,8 @@ class StagingRing {
 
   /// A stream has the ring to itself.
   bool streaming = false;
+  /// The pieces sent so far. They take the slots in turn, so that none waits for the one before.
+  std::size_t uploads = 0;
 
  private:
   void unpin(Slot& slot);

@@ -35,12 +35,13 @@ void check_ends(std::string_view verb, const Allocation& buffer, Part part, std:
 
 /// The size of the pieces in which `bytes` should pass through the pinned ring; 0 to go directly.
 std::size_t staged_piece(const Context& context, std::size_t bytes) {
-  // Smaller pieces would not keep every thread busy, and larger ones take long to pin.
+  // Smaller pieces would not keep every thread busy, and larger ones take long to pin. Even a few
+  // bytes gain by the ring, since an upload from it need not be waited for.
   constexpr std::size_t least = std::size_t{2} << 20;
   const std::size_t piece =
       std::min<std::uint64_t>(std::clamp(std::bit_floor(bytes / 2), least, 8 * least),
                               context.hardware.info.max_buffer_bytes / 4);
-  const bool pays = !context.hardware.is_cpu && !context.staging.streaming && bytes >= piece;
+  const bool pays = !context.hardware.is_cpu && !context.staging.streaming;
   return pays && !layer::checking() ? piece : 0;
 }
 
@@ -49,7 +50,8 @@ void write_staged(Allocation& buffer, std::uint64_t offset, std::span<const std:
   Context& context = buffer.context();
   for (std::size_t i = 0; i * piece < from.size(); ++i) {
     const std::size_t bytes = std::min(piece, from.size() - i * piece);
-    StagingRing::Slot& slot = context.staging.acquire(i % staged_slots, piece);
+    StagingRing::Slot& slot =
+        context.staging.acquire(context.staging.uploads++ % staged_slots, piece);
     parallel_copy(from.subspan(i * piece, bytes), slot.host.data());
     slot.transfer = enqueue_write(context.queue, buffer, offset + i * piece, slot.host.first(bytes),
                                   false, site);
