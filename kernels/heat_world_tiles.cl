@@ -60,8 +60,53 @@ float8 get_edge(local const float4* edges, uint side, uint item) {
   return (float8)(lo.s0, lo.s1, lo.s2, lo.s3, hi.s0, hi.s1, hi.s2, hi.s3);
 }
 
+#if PUZZLER_NVIDIA_SM
+// A row of items lies within one warp, so its sides can go from register to register. The value is
+// from the item that is `lanes` further on.
+float from_lane(float value, int lanes) {
+  uint bits = as_uint(value);
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;"
+               : "+r"(bits)
+               : "r"((uint)(get_local_id(1) * get_local_size(0) + get_local_id(0)) + lanes));
+  return as_float(bits);
+}
+#endif
+
 #define COLUMN(rows, x) \
   (float8)(rows[0].x, rows[1].x, rows[2].x, rows[3].x, rows[4].x, rows[5].x, rows[6].x, rows[7].x)
+
+// Trades edges with the neighbouring items. At the rim of the halo any neighbour will do. `turn`
+// counts the calls.
+__attribute__((always_inline)) void trade_edges(const float8* patch, Surround* around,
+                                                local float4* edges, uint turn) {
+  const uint side = get_local_size(0);
+  const uint column = get_local_id(0);
+  const uint row = get_local_id(1);
+  const uint item = row * side + column;
+#if PUZZLER_NVIDIA_SM
+  // The sides' room lets the turns alternate, which saves a barrier.
+  const uint top = turn % 2 * 2;
+#pragma unroll
+  for (int y = 0; y < patch_side; ++y) {
+    around->left[y] = from_lane(patch[y].s7, -1);
+    around->right[y] = from_lane(patch[y].s0, 1);
+  }
+#else
+  const uint top = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  put_edge(edges, 2, item, COLUMN(patch, s0));
+  put_edge(edges, 3, item, COLUMN(patch, s7));
+#endif
+  put_edge(edges, top, item, patch[0]);
+  put_edge(edges, top + 1, item, patch[patch_side - 1]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  around->above = get_edge(edges, top + 1, row > 0 ? item - side : item);
+  around->below = get_edge(edges, top, row + 1 < side ? item + side : item);
+#if !PUZZLER_NVIDIA_SM
+  vstore8(get_edge(edges, 3, column > 0 ? item - 1 : item), 0, around->left);
+  vstore8(get_edge(edges, 2, column + 1 < side ? item + 1 : item), 0, around->right);
+#endif
+}
 
 // Each sum of two diagonal neighbours serves both the cells that touch them.
 __attribute__((always_inline)) void step_patch(float8* heat, const float8* factors,
@@ -108,17 +153,17 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
   const uint side = get_local_size(0);
   const uint column = get_local_id(0);
   const uint row = get_local_id(1);
-  const uint item = row * side + column;
   const uint margin = grid.halo / patch_side;
   const uint depth = min(min(column, row), side - 1 - max(column, row));
   const uint count = counts[2 * round] + counts[2 * round + 1];
-  if (item == 0) {
+  if (row == 0 && column == 0) {
 #pragma unroll
     for (int code = 0; code < 8; ++code) table[code] = rule.factors[code];
     if (group_index(range, 0) == 0) counts[2 * round + 2] = count;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
+  uint turn = 0;
   for (uint place = (uint)group_index(range, 0); place < count;
        place += (uint)group_count(range, 0)) {
     const uint x = awake[place] % grid.tiles_across * grid.tile_side + column * patch_side;
@@ -135,25 +180,14 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
     }
 
     for (uint step = 0; step < steps; ++step) {
-      put_edge(edges, 0, item, patch[0]);
-      put_edge(edges, 1, item, patch[patch_side - 1]);
-      put_edge(edges, 2, item, COLUMN(patch, s0));
-      put_edge(edges, 3, item, COLUMN(patch, s7));
-      barrier(CLK_LOCAL_MEM_FENCE);
-      // At the rim of the halo any neighbour will do.
       Surround around;
-      around.above = get_edge(edges, 1, row > 0 ? item - side : item);
-      around.below = get_edge(edges, 0, row + 1 < side ? item + side : item);
-      vstore8(get_edge(edges, 3, column > 0 ? item - 1 : item), 0, around.left);
-      vstore8(get_edge(edges, 2, column + 1 < side ? item + 1 : item), 0, around.right);
+      trade_edges(patch, &around, edges, turn++);
       if (rule.is_wild) {
         step_patch(patch, factors, &around, rule, true);
       } else {
         step_patch(patch, factors, &around, rule, false);
       }
       if (held_rows != 0) restore_held(patch, factors, held_rows, heat + corner, grid.pitch);
-      // Any sooner, and the items that have their edges would wait for the others before stepping.
-      barrier(CLK_LOCAL_MEM_FENCE);
     }
 
     if (depth >= margin) {

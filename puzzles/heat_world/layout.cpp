@@ -1,6 +1,7 @@
 #include "puzzles/heat_world/layout.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "puzzles/shared/groups.hpp"
 #include "puzzles/shared/sizes.hpp"
@@ -9,7 +10,7 @@ namespace puzzler::heat_world {
 namespace {
 
 Layout with_groups_of(std::uint64_t side, Device& device, std::uint64_t n) {
-  const std::uint64_t halo = side >= 12 ? 2 * patch_side : patch_side;
+  const std::uint64_t halo = side == 16 ? 2 * patch_side : patch_side;
   Layout layout{side, halo, side == 0 ? patch_side : side * patch_side - 2 * halo, 0};
   // Two copies of the heat and the codes, padded; one of each as given; and the lists of tiles.
   constexpr std::uint64_t bytes_per_cell = 15;
@@ -30,8 +31,9 @@ Layout fit_layout(Device& device, std::uint64_t n) {
   const std::uint64_t most_items =
       std::min(device.max_group_size("run_round"),
                local_room(device.info()) / (edge_floats * sizeof(float)));
-  for (std::uint64_t side = std::min<std::uint64_t>(16, ceil_div(n, patch_side) + 2); side >= 3;
-       --side) {
+  // A row of items must not straddle two warps.
+  for (std::uint64_t side = std::min<std::uint64_t>(16, std::bit_ceil(ceil_div(n, patch_side) + 2));
+       side >= 4; side /= 2) {
     const Layout layout = with_groups_of(side, device, n);
     if (side * side <= most_items && layout.strip_rows > 0) return layout;
   }
