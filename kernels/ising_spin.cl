@@ -5,9 +5,10 @@
 
 #define TIMES 1664525U
 #define PLUS 1013904223U
+#define INVERSE_OF_TIMES 4276115653U
 
 // Draw k of a stream is s + g(k) * (L(s) - s), where g(k) is the sum of the first k powers of
-// TIMES.
+// TIMES. A word's jump is to the draw of its top bit.
 kernel void find_jumps(LaunchRange range, uint n, global uint* jumps) {
   if (!in_range(range)) return;
   const ulong x = item_index(range, 0);
@@ -15,13 +16,39 @@ kernel void find_jumps(LaunchRange range, uint n, global uint* jumps) {
   uint g = 0;
   uint power = TIMES;
   uint sum = 1;
-  for (uint k = x * n + 32 * w; k > 0; k /= 2, sum *= power + 1, power *= power) {
+  for (uint k = x * n + 32 * w + 31; k > 0; k /= 2, sum *= power + 1, power *= power) {
     if (k % 2 == 1) g = g * power + sum;
   }
   jumps[w * n + x] = g;
 }
 
-uint jump(uint stream, uint g) { return stream + g * ((TIMES - 1) * stream + PLUS); }
+// Draws are held as their complements, so that a carry says whether one is below a threshold.
+uint jump(uint stream, uint g) { return ~(stream + g * ((TIMES - 1) * stream + PLUS)); }
+uint draw_before(uint draw) {
+  return INVERSE_OF_TIMES * draw + (INVERSE_OF_TIMES * (PLUS + 1) - 1);
+}
+
+// Shifts into `bits` whether the draw is below the threshold.
+uint shift_in(uint bits, uint draw, uint threshold) {
+#if PUZZLER_NVIDIA_SM
+  uint sum;
+  asm("add.cc.u32 %1, %2, %3; addc.u32 %0, %0, %0;"
+      : "+r"(bits), "=r"(sum)
+      : "r"(draw), "r"(threshold));
+  return bits;
+#else
+  return 2 * bits + (~draw < threshold);
+#endif
+}
+
+uint byte_of(uint word, uint byte) {
+#if PUZZLER_NVIDIA_SM
+  asm("prmt.b32 %0, %0, 0, %1;" : "+r"(word) : "r"(0x4440 + byte));
+  return word;
+#else
+  return word >> 8 * byte & 255;
+#endif
+}
 
 uint cells_in(uint n, uint w) { return min(32U, n - 32 * w); }
 uint only(uint cells, uint word) { return word & ~0U >> (32 - cells); }
@@ -36,8 +63,8 @@ kernel void begin(LaunchRange range, uint n, uint threshold, global const uint* 
   const ulong run = item_index(range, 1);
   uint draw = jump(seeds[run], jumps[i]);
   uint word = 0;
-  for (uint bit = 0; bit < 32; ++bit, draw = TIMES * draw + PLUS)
-    word |= (uint)(draw < threshold) << bit;
+  for (uint bit = 0; bit < 32; ++bit, draw = draw_before(draw))
+    word = shift_in(word, draw, threshold);
   spins[run * item_count(range, 0) + i] = only(cells_in(n, row_of(i, n)), word);
 }
 
@@ -80,9 +107,9 @@ uint next_word(uint n, uint w, Cross words, local const uint* thresholds, uint d
   }
   uint flips = 0;
 #pragma unroll
-  for (uint bit = 0; bit < 32; ++bit, draw = TIMES * draw + PLUS) {
-    const uint offset = offsets[bit % 8] >> (bit & 24) & 255;
-    if (draw < *(local const uint*)((local const uchar*)thresholds + offset)) flips |= 1U << bit;
+  for (int bit = 31; bit >= 0; --bit, draw = draw_before(draw)) {
+    const uint offset = byte_of(offsets[bit % 8], bit / 8);
+    flips = shift_in(flips, draw, *(local const uint*)((local const uchar*)thresholds + offset));
   }
   return only(cells, words.own ^ flips);
 }
