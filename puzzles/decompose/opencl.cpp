@@ -49,7 +49,7 @@ Output solve(const Input& input, Device& device) {
       device.allocate<std::uint32_t>("pivot rows", {pitch, batch_panels * panel_words});
   const auto sums = device.zeroes<std::uint64_t>("sums", pitch);
   const std::uint64_t searchers = group_size(device, "find_pivots", 2 * panel_width, 1);
-  const std::uint64_t solvers = group_size(device, "finish_panel", 256, 64);
+  const std::uint64_t solvers = group_size(device, "finish_panel", 128, 64);
   const Product product = choose_product(device);
 
   std::uint64_t first_row = 0;
