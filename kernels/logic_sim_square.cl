@@ -76,8 +76,7 @@ void add_block(uint* upper_sums, uint* lower_sums, uint2 upper, uint2 lower, uin
 // the blocks so that a lane ends with sixteen neighbouring ones. `quads` is a multiple of 4.
 kernel void square_by_warps(LaunchRange range, uint size, uint quads,
                             global const uint4* restrict matrix,
-                            global const uint4* restrict transposed,
-                            global uint* restrict result) {
+                            global const uint4* restrict transposed, global uint* restrict result) {
   if (!in_range(range)) return;
   const uint g = get_local_id(0) % 32 / 4;
   const uint t = get_local_id(0) % 4;

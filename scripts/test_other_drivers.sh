@@ -35,8 +35,8 @@ done
 
 engines='*.GivesTheKnownAnswers/*_opencl:*.IsCleanInDebugMode/*'
 checks='Debug.*:Debug/*:Sanitize/*:SanitizePrograms.*:KernelFile.AnErrorGivesItsFileAndLine'
-# Intel's driver refuses the first two mistakes itself, and the last program fails on it even alone.
-left_out='*/much_local:*/short_struct:*/queries'
+# This program fails on Intel's driver even alone.
+left_out='*/queries'
 # The driver needs a newer TBB than Debian's, and brings one.
 GTEST_FILTER=$engines:$checks-$left_out make --silent test "$@" \
   TEST_WITH="env OCL_ICD_VENDORS='$tools/etc/OpenCL/vendors' LD_LIBRARY_PATH='$tools/lib'"
