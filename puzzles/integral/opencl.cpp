@@ -27,7 +27,7 @@ void sum_planes(const Input& input, const Nodes& nodes, Device& device, Shard& s
             std::copy(input.matrix.begin(), input.matrix.end(), form.begin()));
   const std::uint64_t rows = nodes[1].places.size();
   const std::uint64_t slices = std::min(
-      ceil_div(rows, 4), ceil_div(std::uint64_t{16} * device.info().compute_units, planes.size()));
+      ceil_div(rows, 4), ceil_div(std::uint64_t{8} * device.info().compute_units, planes.size()));
   const std::uint64_t group = group_size(device, "sum_slices", 64, 8);
 
   for (; part; part = shard.next()) {

@@ -17,7 +17,7 @@ Work work(const Input& input) {
                   .meetings = 2},
           .opencl = {.launches = 3 + steps / 8,
                      .round_trips = 3,
-                     .steps = 20 * updates,
+                     .steps = 16 * updates,
                      .barriers = 20 * steps}};
 }
 

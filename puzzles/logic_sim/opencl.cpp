@@ -140,7 +140,7 @@ class OnDevice : public BackEnd {
                        device_.zeroes<std::uint32_t>("spare vector", words)};
     device_.launch("pack", size, state, vectors[0]);
     const std::uint64_t group = group_size(device_, "multiply", 256, 1);
-    const std::uint64_t team = std::min<std::uint64_t>(std::bit_floor(group), 16);
+    const std::uint64_t team = std::min<std::uint64_t>(std::bit_floor(group), 4);
     for (std::size_t i = 0; i < schedule.products.size(); ++i) {
       if (i > 0) power = has_tensors_ ? square_by_warps(power, size) : square(power, size);
       for (std::uint32_t left = schedule.products[i]; left > 0; --left) {
