@@ -61,7 +61,9 @@ std::string type_name(const llvm::Type* type, bool is_signed) {
 
 std::string Values::declare(const std::string& type) {
   std::string name = fmt::format("v{}", declared_++);
-  declarations += fmt::format("{} {};\n", type, name);
+  // A vote can lead anywhere, so to the driver a value may seem to be used before it is set.
+  // NVIDIA's compiler has been seen to confuse two such variables.
+  declarations += fmt::format("{} {} = 0;\n", type, name);
   return name;
 }
 
