@@ -59,9 +59,12 @@ kernel void sum_hubs(LaunchRange range, global const uint* hubs, global const ui
       held = (uint)min((end - next + piece_length - 1) / piece_length, (ulong)pieces);
       done = 0;
     }
-#pragma unroll 8
-    FOR_SHARE (i, refills ? held * piece_length : 0)
-      batch[i + i / piece_length] = next + i < end ? shares[sources[next + i]] : 0;
+    // A load behind a branch would wait for the one before.
+#pragma unroll 4
+    FOR_SHARE (i, refills ? held * piece_length : 0) {
+      const float share = shares[sources[min(next + i, end - 1)]];
+      batch[i + i / piece_length] = next + i < end ? share : 0;
+    }
     next += refills ? held * piece_length : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -68,7 +68,7 @@ TEST(Layer, LargeTransfersPassThroughThePinnedRing) {
         shell(fmt::format("{} puzzler bench {} --seed 1 --device gpu --verify engine --repeats 1 "
                           "--breakdown --json --log-level 1",
                           on_gpu, job));
-    EXPECT_EQ(result.err, "");
+    ASSERT_EQ(result.err, "");
     const Json row = Json::parse(result.out)["results"][0];
     EXPECT_EQ(row["verdict"], "correct");
     std::map<std::string, int> counts;
