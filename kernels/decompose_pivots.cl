@@ -127,49 +127,55 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
   uint side = 0;
   uint done = 0;
   for (uint j = 0; j < panel_width && done < count;) {
-    local const Strip* const near = strips + side;
-    local Strip* const next = strips + (side ^= STRIPS);
-    const uint scale = inverse(entry_of(near, done, j));
-    if (scale != 0) {
-      eliminate(near, next, done, j, scale);
-      if (leads) pivots[j] = done;
-      ++j;
-      ++done;
-    } else {
-      // The first row that will do is moved up, and the column is tried again.
-      const ulong usable = upsample(nonzero(near[panel_width + j]), nonzero(near[j])) >> done;
-      const uint found = done + popcount(~usable & (usable - 1));
-      if (found < count) {
-        exchange(near, next, done, found);
-        if (leads) {
+    for (bool is_near = true; is_near && j < panel_width && done < count;) {
+      local const Strip* const near = strips + side;
+      local Strip* const next = strips + (side ^ STRIPS);
+      const uint scale = inverse(entry_of(near, done, j));
+      if (scale != 0) {
+        eliminate(near, next, done, j, scale);
+        if (leads) pivots[j] = done;
+        ++j;
+        ++done;
+      } else {
+        // The first row that will do is moved up, and the column is tried again.
+        const ulong usable = upsample(nonzero(near[panel_width + j]), nonzero(near[j])) >> done;
+        const uint found = done + popcount(~usable & (usable - 1));
+        is_near = found < count;
+        exchange(near, next, done, is_near ? found : done);
+        if (leads && is_near) {
           const uint displaced = numbers[done];
           numbers[done] = numbers[found];
           numbers[found] = displaced;
         }
-      } else {
-        FOR_SHARE (word, panel_words)
-          ((local uint*)probe.quads)[word] = probe_word(near, pivots, j, word);
-        if (leads) far = NO_PIVOT;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint place = top + count + get_local_id(0);
-             place < n && place < SHARED_LOAD(local, &far); place += get_local_size(0)) {
-          if (probe_row(panel_row(matrix, pitch, order[place], column), probe) != 0)
-            atomic_min(&far, place);
-        }
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        const uint place = far;
-        const uint number = order[min(place, n - 1)];
-        barrier(CLK_GLOBAL_MEM_FENCE);
-        if (place == NO_PIVOT) {
-          side ^= STRIPS;
-          ++j;
-        } else {
-          bring_near(near, next, pivots, done, matrix + ((ulong)number * pitch + column) / 4);
-          if (leads) {
-            order[place] = numbers[done];
-            numbers[done] = number;
-          }
-        }
+      }
+      side ^= STRIPS;
+      barrier(CLK_LOCAL_MEM_FENCE);
+    }
+
+    // No near row will do, or else the panel is finished and this finds nothing.
+    const uint end = j < panel_width && done < count ? n : 0;
+    FOR_SHARE (word, end == 0 ? 0 : panel_words)
+      ((local uint*)probe.quads)[word] = probe_word(strips + side, pivots, j, word);
+    if (leads) far = NO_PIVOT;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint place = top + count + get_local_id(0);
+         place < end && place < SHARED_LOAD(local, &far); place += get_local_size(0)) {
+      if (probe_row(panel_row(matrix, pitch, order[place], column), probe) != 0)
+        atomic_min(&far, place);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const uint place = far;
+    const uint number = place == NO_PIVOT ? 0 : order[place];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (place == NO_PIVOT) {
+      ++j;
+    } else {
+      bring_near(strips + side, strips + (side ^ STRIPS), pivots, done,
+                 matrix + ((ulong)number * pitch + column) / 4);
+      side ^= STRIPS;
+      if (leads) {
+        order[place] = numbers[done];
+        numbers[done] = number;
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
