@@ -99,8 +99,8 @@ TEST_F(Grade, ACourseCheckoutsFaultsGetACauseAndAHint) {
   EXPECT_THAT(scratch.read("out/feedback/course-with-a-bad-kernel.html"), HasSubstr("undeclared"));
   EXPECT_TRUE(judged("course-silent", "wrong", {"is empty"}));
   EXPECT_TRUE(judged("course-flooding", "wrong", {"far more than an answer"}));
-  EXPECT_TRUE(
-      judged("course-naming-its-device", "crashed", {"platform 0 has pthread", "arguments 0 0"}));
+  EXPECT_TRUE(judged("course-naming-its-device", "crashed",
+                     {"platform 0 has " + pocl_name("pthread"), "arguments 0 0"}));
   EXPECT_THAT(plain(job("course-naming-its-device", 1)["log"]), HasSubstr("arguments rank.opt 0"));
   EXPECT_EQ(job("course-printing-times", 1)["verdict"], "missing");
 }

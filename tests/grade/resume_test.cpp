@@ -20,8 +20,9 @@ TEST_F(Resume, WithoutADriverOrASandboxNobodyIsMarked) {
   EXPECT_TRUE(judged("plain", "correct"));
 
   enrol("wrong");
-  EXPECT_TRUE(fails(here("POCL_DEVICES=basic " + grade),
-                    {"was begun on 'pthread", "device here is 'basic"}));
+  EXPECT_TRUE(
+      fails(here("POCL_DEVICES=basic " + grade),
+            {"was begun on '" + pocl_name("pthread"), "device here is '" + pocl_name("basic")}));
   EXPECT_TRUE(refuses(here(grade + "--budget 2"), {"the budget was 1.0", "is now 2.0"}));
   EXPECT_TRUE(refuses(here("flock out/private/run.lock " + grade), {"another `puzzler grade`"}));
   EXPECT_TRUE(refuses(here("puzzler grade class --out ."), {"holds something else"}));

@@ -77,11 +77,12 @@ TEST_F(Tune, DeclaredParametersAreVariedAndLaterRunsUseTheWinner) {
                        {"Tried 6 of 6 variants, and 5 failed", "--define A=3 --define B=4"}));
   EXPECT_FALSE(has_winners());
 
-  EXPECT_TRUE(succeeds(tune("seven"), {"Best: A=3 B=4", "Saved for pthread"}));
+  EXPECT_TRUE(succeeds(tune("seven"), {"Best: A=3 B=4", "Saved for " + pocl_name("pthread")}));
   EXPECT_TRUE(succeeds(run("seven") + " 2>&1", {"tuned for this device: A=3 B=4", "correct"}));
   EXPECT_TRUE(fails(run("seven --define B=3"), {"wrong answer"}));
   EXPECT_TRUE(fails(replace_all(run("seven"), "=pthread", "=basic"),
-                    {"is tuned for 'pthread", "but not for 'basic", "wrong answer"}));
+                    {"is tuned for '" + pocl_name("pthread"), "but not for '" + pocl_name("basic"),
+                     "wrong answer"}));
 
   // Another device's winner is added to the first's.
   EXPECT_TRUE(succeeds(replace_all(tune("seven --vary A --define B=5"), "=pthread", "=basic")));

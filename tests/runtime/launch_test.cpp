@@ -1,6 +1,7 @@
 #include <tbb/parallel_for.h>
 
 #include "base/text.hpp"
+#include "runtime/device/selection.hpp"
 #include "tests/support/shell.hpp"
 
 namespace puzzler::test {
@@ -114,8 +115,11 @@ TEST(Launch, ChecksLocalAndConstantMemory) {
   const Using scope(with_limits("local_mem=1K,constant_mem=16"));
   Device device = open(launch_kernels);
   const auto four = device.zeroes<std::uint32_t>("four", 4);
-  EXPECT_THAT(refused([&] { device.launch("spaces", 1, four, Local<std::uint32_t>(256), four); }),
-              HasSubstr("1.00 KiB in arguments"));  // Only with the kernel's own is it too much.
+  // Only with the kernel's own is 1 KiB too much, but PoCL 5.0 does not say what that is.
+  const std::uint64_t words =
+      ocl::select_hardware(settings())[0].driver.starts_with("5.0") ? 257 : 256;
+  EXPECT_THAT(refused([&] { device.launch("spaces", 1, four, Local<std::uint32_t>(words), four); }),
+              HasSubstr("1.00 KiB in arguments"));
   EXPECT_THAT(
       refused([&] { device.launch("spaces", 1, four, Local<std::uint32_t>(1ULL << 62), four); }),
       HasSubstr("2^64 bytes or more"));

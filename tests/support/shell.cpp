@@ -32,6 +32,14 @@ Result shell(const std::string& command) {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.read("out"), streams.read("err")};
 }
 
+std::string pocl_name(const std::string& driver) {
+  const Result result =
+      shell("POCL_DEVICES=" + driver +
+            R"( puzzler devices | grep -zoP '\n0:0  CPU  \K.*?(?=  \[selected)' | tr -d '\0')");
+  EXPECT_NE(result.out, "");
+  return result.out;
+}
+
 std::string json_at(const std::string& json, const std::string& pointer) {
   const nlohmann::json value =
       nlohmann::json::parse(json).at(nlohmann::json::json_pointer(pointer));

@@ -18,6 +18,9 @@ struct Result {
 /// $COLLATZ, $PLUGIN and $LAYER naming its plugins and its OpenCL layer.
 Result shell(const std::string& command);
 
+/// The name of the device of PoCL's driver "pthread" or "basic", which depends on PoCL's version.
+std::string pocl_name(const std::string& driver);
+
 /// A number or string from JSON text, by JSON pointer, as text. The test fails if it is absent.
 std::string json_at(const std::string& json, const std::string& pointer);
 
