@@ -199,11 +199,11 @@ kernel void label_tiles(LaunchRange range, uint n, uint step, uint spin, uint ri
   FOR_PIECES (x, y) flatten(trees, y * PITCH + x);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_SHARE (i, counts[CLASHES])
-    clashes[i] = join_local(trees, n, clashes[i] - 1, clashes[i] - PITCH);
+  const uint joins = counts[CLASHES];
+  FOR_SHARE (i, joins) clashes[i] = join_local(trees, n, clashes[i] - 1, clashes[i] - PITCH);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_SHARE (i, counts[CLASHES]) shorten(trees, clashes[i]);
+  FOR_SHARE (i, joins) shorten(trees, clashes[i]);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   FOR_PIECES (x, y) atomic_add(counts + ROOTS, store_labels(trees, tile, x, y, labels));
