@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tries puzzler beyond PoCL and Oclgrind. It compiles the kernels as they are for NVIDIA's GPUs. Where
-# there is micromamba, it assembles those with NVIDIA's own tool, and runs tests on Intel's CPU driver.
-# Arguments go to make.
+# there is micromamba, it assembles those with NVIDIA's own tool, and runs tests on Intel's CPU driver
+# and on Ubuntu 24.04's version of PoCL. Arguments go to make.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/packages.sh
@@ -24,7 +24,7 @@ for kernel in "${kernels[@]}"; do
 done
 
 if ! command -v micromamba >/dev/null; then
-  echo "other drivers: the NVIDIA paths compile. Without micromamba, ptxas and Intel's driver were not tried."
+  echo "other drivers: the NVIDIA paths compile. Without micromamba, ptxas and the other drivers were not tried."
   exit
 fi
 tools=$PWD/build/drivers
@@ -40,4 +40,10 @@ left_out='*/queries'
 # The driver needs a newer TBB than Debian's, and brings one.
 GTEST_FILTER=$engines:$checks-$left_out make --silent test "$@" \
   TEST_WITH="env OCL_ICD_VENDORS='$tools/etc/OpenCL/vendors' LD_LIBRARY_PATH='$tools/lib'"
-echo "other drivers: the NVIDIA paths assemble, and Intel's driver passes"
+
+pocl=$PWD/build/pocl
+micromamba create --quiet --yes --prefix "$pocl" --channel conda-forge pocl=5.0
+# It links each kernel with its own tools.
+GTEST_FILTER='*.GivesTheKnownAnswers/*_opencl' make --silent test "$@" \
+  TEST_WITH="env OCL_ICD_VENDORS='$pocl/etc/OpenCL/vendors' PATH=\"\$\$PATH:$pocl/bin\""
+echo "other drivers: the NVIDIA paths assemble, and Intel's driver and PoCL 5.0 pass"
