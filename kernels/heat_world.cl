@@ -5,6 +5,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #include "heat_world_shared.h"
+#include "portable.cl"
 
 ulong padded_index(Grid grid, ulong x, ulong y) {
   return (y + grid.halo) * grid.pitch + x + grid.halo;

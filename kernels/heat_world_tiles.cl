@@ -5,20 +5,14 @@
 
 bool is_loud(float8 peaks, float quiet) { return any(peaks > quiet); }
 
-// Lists the tiles whose halo holds the patch at (x, y) of the padded plate.
-void wake_around(Grid grid, uint x, uint y, global uint* is_awake, global uint* free_places,
-                 global uint* added) {
-  const uint last_column = min(x / grid.tile_side, grid.tiles_across - 1);
-  const uint last_row = min(y / grid.tile_side, grid.tiles_down - 1);
-  for (uint row = sub_sat(y, 2 * grid.halo) / grid.tile_side; row <= last_row; ++row) {
-    for (uint column = sub_sat(x, 2 * grid.halo) / grid.tile_side; column <= last_column;
-         ++column) {
-      const uint tile = row * grid.tiles_across + column;
-      if (atomic_xchg(is_awake + tile, 1) == 0) free_places[atomic_inc(added)] = tile;
-    }
-  }
+void wake(Grid grid, uint column, uint row, global uint* is_awake, global uint* free_places,
+          global uint* added) {
+  if (column >= grid.tiles_across || row >= grid.tiles_down) return;
+  const uint tile = row * grid.tiles_across + column;
+  if (atomic_xchg(is_awake + tile, 1) == 0) free_places[atomic_inc(added)] = tile;
 }
 
+// Wakes the tiles whose halo holds a loud patch of the padded plate.
 kernel void wake_first(LaunchRange range, Grid grid, float quiet, global const float* heat,
                        global uint* is_awake, global uint* awake, global uint* counts) {
   if (!in_range(range)) return;
@@ -28,7 +22,12 @@ kernel void wake_first(LaunchRange range, Grid grid, float quiet, global const f
   for (ulong row = y; row < y + patch_side; ++row) {
     peaks = fmax(peaks, fabs(*(global const float8*)(heat + row * grid.pitch + x)));
   }
-  if (is_loud(peaks, quiet)) wake_around(grid, x, y, is_awake, awake, counts + 1);
+  if (!is_loud(peaks, quiet)) return;
+  const uint side = grid.tile_side;
+  for (uint row = sub_sat(y, 2 * grid.halo) / side; row <= y / side; ++row) {
+    for (uint column = sub_sat(x, 2 * grid.halo) / side; column <= x / side; ++column)
+      wake(grid, column, row, is_awake, awake, counts + 1);
+  }
 }
 
 typedef struct {
@@ -60,57 +59,59 @@ float8 get_edge(local const float4* edges, uint side, uint item) {
   return (float8)(lo.s0, lo.s1, lo.s2, lo.s3, hi.s0, hi.s1, hi.s2, hi.s3);
 }
 
+// An item sends its edges, and after a barrier receives its neighbours'. At the rim of the halo any
+// neighbour will do.
 #if PUZZLER_NVIDIA_SM
-// A row of items lies within one warp, so its sides can go from register to register. The value is
-// from the item that is `lanes` further on.
-float from_lane(float value, int lanes) {
+// A row of items lies within one warp, so the sides go from register to register. The steps use
+// the sides' room and the ends' in turn, and so need no second barrier.
+#define ENDS(step) (step % 2 * 2)
+#define END_STEP
+
+float from_item(float value, uint item) {
   uint bits = as_uint(value);
-  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;"
-               : "+r"(bits)
-               : "r"((uint)(get_local_id(1) * get_local_size(0) + get_local_id(0)) + lanes));
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(bits) : "r"(item));
   return as_float(bits);
 }
-#endif
-
+#else
+#define ENDS(step) 0
+#define END_STEP barrier(CLK_LOCAL_MEM_FENCE)
 #define COLUMN(rows, x) \
   (float8)(rows[0].x, rows[1].x, rows[2].x, rows[3].x, rows[4].x, rows[5].x, rows[6].x, rows[7].x)
+#endif
 
-// Trades edges with the neighbouring items. At the rim of the halo any neighbour will do. `turn`
-// counts the calls.
-__attribute__((always_inline)) void trade_edges(const float8* patch, Surround* around,
-                                                local float4* edges, uint turn) {
-  const uint side = get_local_size(0);
-  const uint column = get_local_id(0);
-  const uint row = get_local_id(1);
-  const uint item = row * side + column;
+__attribute__((always_inline)) void send_edges(const float8* patch, Surround* around,
+                                               local float4* edges, uint item, uint step) {
 #if PUZZLER_NVIDIA_SM
-  // The sides' room lets the turns alternate, which saves a barrier.
-  const uint top = turn % 2 * 2;
 #pragma unroll
   for (int y = 0; y < patch_side; ++y) {
-    around->left[y] = from_lane(patch[y].s7, -1);
-    around->right[y] = from_lane(patch[y].s0, 1);
+    around->left[y] = from_item(patch[y].s7, item - 1);
+    around->right[y] = from_item(patch[y].s0, item + 1);
   }
 #else
-  const uint top = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
   put_edge(edges, 2, item, COLUMN(patch, s0));
   put_edge(edges, 3, item, COLUMN(patch, s7));
 #endif
-  put_edge(edges, top, item, patch[0]);
-  put_edge(edges, top + 1, item, patch[patch_side - 1]);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  around->above = get_edge(edges, top + 1, row > 0 ? item - side : item);
-  around->below = get_edge(edges, top, row + 1 < side ? item + side : item);
+  put_edge(edges, ENDS(step), item, patch[0]);
+  put_edge(edges, ENDS(step) + 1, item, patch[patch_side - 1]);
+}
+
+__attribute__((always_inline)) void receive_edges(Surround* around, local const float4* edges,
+                                                  uint item, uint step) {
+  const uint side = get_local_size(0);
+  around->above = get_edge(edges, ENDS(step) + 1, get_local_id(1) > 0 ? item - side : item);
+  around->below = get_edge(edges, ENDS(step), get_local_id(1) + 1 < side ? item + side : item);
 #if !PUZZLER_NVIDIA_SM
-  vstore8(get_edge(edges, 3, column > 0 ? item - 1 : item), 0, around->left);
-  vstore8(get_edge(edges, 2, column + 1 < side ? item + 1 : item), 0, around->right);
+  vstore8(get_edge(edges, 3, get_local_id(0) > 0 ? item - 1 : item), 0, around->left);
+  vstore8(get_edge(edges, 2, get_local_id(0) + 1 < side ? item + 1 : item), 0, around->right);
 #endif
 }
 
+// A tile is FREE if none of its cells is held.
+typedef enum { FREE, HELD, WILD } Sort;
+
 // Each sum of two diagonal neighbours serves both the cells that touch them.
 __attribute__((always_inline)) void step_patch(float8* heat, const float8* factors,
-                                               const Surround* around, Rule rule, bool is_wild) {
+                                               const Surround* around, Rule rule, Sort sort) {
   float8 above = around->above;
   float8 later_pairs = 0;
 #pragma unroll
@@ -121,21 +122,11 @@ __attribute__((always_inline)) void step_patch(float8* heat, const float8* facto
     const float8 right = before(self, around->right[y]);
     const float8 earlier_pairs = y == 0 ? above + left : after(above.s0 + left.s0, later_pairs);
     later_pairs = right + below;
-    heat[y] = is_wild ? wild_means(rule, factors[y], self, above, below, left, right)
-                      : factors[y] * mad(self, (float8)rule.ratio, earlier_pairs + later_pairs);
+    const float8 next =
+        sort == WILD ? wild_means(rule, factors[y], self, above, below, left, right)
+                     : factors[y] * mad(self, (float8)rule.ratio, earlier_pairs + later_pairs);
+    heat[y] = sort == FREE ? next : select(next, self, as_int8(factors[y]));
     above = self;
-  }
-}
-
-// Puts back the held cells, which have been stepped like any other. They are few, and a round lasts
-// as long as its slowest item, so only the rows in `held_rows` are touched.
-__attribute__((always_inline)) void restore_held(float8* heat, const float8* factors,
-                                                 uint held_rows, global const float* first,
-                                                 uint pitch) {
-#pragma unroll
-  for (int y = 0; y < patch_side; ++y) {
-    if ((held_rows & 1U << y) != 0)
-      heat[y] = select(heat[y], *(global const float8*)(first + y * pitch), as_int8(factors[y]));
   }
 }
 
@@ -144,51 +135,72 @@ float8 factors_of(local const float* table, uchar8 codes) {
                   table[codes.s4], table[codes.s5], table[codes.s6], table[codes.s7]);
 }
 
+// Each sort of tile has its own loop, so that the compiler can overlap a step with its exchange.
+#define TAKE_STEPS(only)                                           \
+  for (uint step = 0; step < (sort == only ? steps : 0); ++step) { \
+    Surround around;                                               \
+    send_edges(patch, &around, edges, item, step);                 \
+    barrier(CLK_LOCAL_MEM_FENCE);                                  \
+    receive_edges(&around, edges, item, step);                     \
+    step_patch(patch, factors, &around, rule, only);               \
+    END_STEP;                                                      \
+  }
+
+// Of three tiles in a line, with the group's own in the middle, those whose halo holds this patch.
+// They are `stride` bits apart.
+uint tiles_reached(uint place, uint margin, uint stride) {
+  return (place < 2 * margin) | 1U << stride |
+         (place + 2 * margin >= get_local_size(0)) << 2 * stride;
+}
+
 // The groups share the awake tiles, and advance each by `steps`, which is at most the halo.
 kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint steps,
                       global const uchar* restrict codes, global const float* restrict heat,
                       global float* restrict next, global uint* is_awake, global uint* awake,
                       global uint* counts, local float4* edges) {
   local float table[8];
+  local uint last_held;  // The place of the last tile that had a held cell.
+  local uint reached;    // A bit for each of the 3 x 3 tiles that is to be woken.
   const uint side = get_local_size(0);
   const uint column = get_local_id(0);
   const uint row = get_local_id(1);
+  const uint item = row * side + column;
   const uint margin = grid.halo / patch_side;
   const uint depth = min(min(column, row), side - 1 - max(column, row));
   const uint count = counts[2 * round] + counts[2 * round + 1];
-  if (row == 0 && column == 0) {
+  if (item == 0) {
 #pragma unroll
     for (int code = 0; code < 8; ++code) table[code] = rule.factors[code];
+    last_held = UINT_MAX;
+    reached = 0;
     if (group_index(range, 0) == 0) counts[2 * round + 2] = count;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  uint turn = 0;
+  // The first tiles hold the sources, and take longest. So the tiles are dealt to and fro.
+  const uint groups = (uint)group_count(range, 0);
   for (uint place = (uint)group_index(range, 0); place < count;
-       place += (uint)group_count(range, 0)) {
-    const uint x = awake[place] % grid.tiles_across * grid.tile_side + column * patch_side;
-    const uint y = awake[place] / grid.tiles_across * grid.tile_side + row * patch_side;
-    const ulong corner = (ulong)y * grid.pitch + x;
+       place += 2 * (groups - place % groups) - 1) {
+    const uint across = awake[place] % grid.tiles_across;
+    const uint down = awake[place] / grid.tiles_across;
+    const ulong corner = (ulong)(down * grid.tile_side + row * patch_side) * grid.pitch +
+                         across * grid.tile_side + column * patch_side;
     float8 patch[patch_side];
     float8 factors[patch_side];
-    uint held_rows = 0;
+    int8 signs = 0;
 #pragma unroll
     for (int i = 0; i < patch_side; ++i) {
       patch[i] = *(global const float8*)(heat + corner + i * grid.pitch);
       factors[i] = factors_of(table, *(global const uchar8*)(codes + corner + i * grid.pitch));
-      held_rows |= (uint)any(as_int8(factors[i])) << i;
+      signs |= as_int8(factors[i]);
     }
+    if (any(signs)) SHARED_STORE(local, &last_held, place);
+    barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (uint step = 0; step < steps; ++step) {
-      Surround around;
-      trade_edges(patch, &around, edges, turn++);
-      if (rule.is_wild) {
-        step_patch(patch, factors, &around, rule, true);
-      } else {
-        step_patch(patch, factors, &around, rule, false);
-      }
-      if (held_rows != 0) restore_held(patch, factors, held_rows, heat + corner, grid.pitch);
-    }
+    const Sort sort = rule.is_wild ? WILD : last_held == place ? HELD : FREE;
+    TAKE_STEPS(FREE)
+    TAKE_STEPS(HELD)
+    TAKE_STEPS(WILD)
 
     if (depth >= margin) {
       float8 peaks = 0;
@@ -197,9 +209,13 @@ kernel void run_round(LaunchRange range, Grid grid, Rule rule, uint round, uint 
         *(global float8*)(next + corner + i * grid.pitch) = patch[i];
         peaks = fmax(peaks, fabs(patch[i]));
       }
-      if (depth < 2 * margin && is_loud(peaks, rule.quiet)) {
-        wake_around(grid, x, y, is_awake, awake + count, counts + 2 * round + 3);
-      }
+      if (depth < 2 * margin && is_loud(peaks, rule.quiet))
+        atomic_or(&reached, tiles_reached(column, margin, 1) * tiles_reached(row, margin, 3));
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < 9 && (atomic_and(&reached, ~(1U << item)) >> item & 1) != 0) {
+      wake(grid, across + item % 3 - 1, down + item / 3 - 1, is_awake, awake + count,
+           counts + 2 * round + 3);
     }
   }
 }
