@@ -35,6 +35,8 @@ kernel void merge_runs(LaunchRange range, global const Chunk* restrict chunks, u
 // adds to any even sum in that range, and to any odd one.
 
 #define EXPONENT 0x7f800000U
+// A GPU waits for this many loads at once.
+#define TOGETHER (IS_CPU ? 1 : 16)
 
 uint add_piece(uint bits, local const float* piece) {
   float sum = as_float(bits);
@@ -59,11 +61,16 @@ kernel void sum_hubs(LaunchRange range, global const uint* hubs, global const ui
       held = (uint)min((end - next + piece_length - 1) / piece_length, (ulong)pieces);
       done = 0;
     }
-    // A load behind a branch would wait for the one before.
-#pragma unroll 4
-    FOR_SHARE (i, refills ? held * piece_length : 0) {
-      const float share = shares[sources[min(next + i, end - 1)]];
-      batch[i + i / piece_length] = next + i < end ? share : 0;
+    for (uint first = get_local_id(0); refills && first < held * piece_length;
+         first += TOGETHER * get_local_size(0)) {
+      float found[TOGETHER];
+      UNROLL_ON_GPU
+      for (uint k = 0; k < TOGETHER; ++k)
+        found[k] = shares[sources[min(next + first + k * get_local_size(0), end - 1)]];
+      UNROLL_ON_GPU
+      for (uint k = 0, i = first; k < TOGETHER; ++k, i += get_local_size(0)) {
+        if (i < held * piece_length) batch[i + i / piece_length] = next + i < end ? found[k] : 0;
+      }
     }
     next += refills ? held * piece_length : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -75,10 +82,14 @@ kernel void sum_hubs(LaunchRange range, global const uint* hubs, global const ui
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (; done < held; ++done) {
-      const uint after = sum + gains[2 * done + sum % 2];
-      if ((after & EXPONENT) != exponent) break;
-      sum = after;
+    bool stays = true;
+#pragma unroll 8
+    for (uint piece = done; piece < held; ++piece) {
+      const uint2 gain = vload2(piece, gains);
+      const uint after = sum + (sum % 2 == 0 ? gain.x : gain.y);
+      stays &= (after & EXPONENT) == exponent;
+      sum = stays ? after : sum;
+      done += stays;
     }
     // This piece passes a power of two, so the later ones' gains must be found again.
     if (done < held) sum = add_piece(sum, batch + done++ * (piece_length + 1));

@@ -105,7 +105,7 @@ void Inlinks::sort_hubs() const {
 
 void Inlinks::sum_shares(const Buffer<float>& shares, const Buffer<float>& sums) const {
   device_.launch("sum_shares", sums.size(), starts_, sources_, shares, sums);
-  const std::uint64_t group = group_size(device_, "sum_hubs", 1024, 1);
+  const std::uint64_t group = group_size(device_, "sum_hubs", 256, 1);
   const std::uint64_t pieces = std::clamp<std::uint64_t>(
       local_room(device_.info()) / (sizeof(float) * (piece_length + 3)), 1, most_pieces);
   device_.launch("sum_hubs", Range(hubs_.size() * group).in_groups_of(group), hubs_, starts_,
