@@ -43,7 +43,7 @@ std::vector<Term> floor_terms(const Document& input, const Document& answer) {
   const double n = input.scale;
   if (puzzle == "decompose") {
     return {{"n exchanges", n, &Rates::exchange},
-            {"n³/96 device bytes", n * n * n / 96, &Rates::device_byte}};
+            {"n³/384 device bytes", n * n * n / 384, &Rates::device_byte}};
   }
   if (puzzle == "edit_distance") return {{"2n host bytes", 2 * n, &Rates::host_byte}};
   if (puzzle == "gaussian_blur") return {{"2n² host bytes", 2 * n * n, &Rates::host_byte}};
