@@ -51,12 +51,14 @@ kernel void sort_points(LaunchRange range, Problem problem, global const uint* r
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-  FOR_SHARE (i, end - first) {
-    const Mark mark = unsorted[first + i];
-    uint place = first;
+  const uint from = first;
+  const uint to = end;
+  FOR_SHARE (i, to - from) {
+    const Mark mark = unsorted[from + i];
+    uint place = from;
 #pragma unroll 8
-    for (uint other = first; other < end; ++other)
-      place += (ulong)unsorted[other].point + (other >= first + i) <= mark.point;
+    for (uint other = from; other < to; ++other)
+      place += (ulong)unsorted[other].point + (other >= from + i) <= mark.point;
     sorted[place] = mark;
   }
 }
