@@ -52,6 +52,13 @@ TEST(LogicSim, ManagesLongChainsAndHeavySharing) {
   EXPECT_TRUE(are_right(input, output_for(input, Output{{{0, 1}}}), {"ref", "tbb", "opencl"}));
 }
 
+TEST(LogicSim, OptForeseesThatAChainIsSlowOnAGpu) {
+  Dice dice(1);
+  const auto& work = find_engine("logic_sim.opt").work;
+  EXPECT_GT(work(circuit(dice, 100, 30000, 1, 3)).opencl.waits, 30000);
+  EXPECT_EQ(work(generate_input(find_puzzle("logic_sim"), 30000, 1).body).opencl.waits, 0);
+}
+
 TEST(LogicSim, IsRightWhenThreadsShareTheFlattening) {
   Dice dice(1);
   for (const std::uint32_t reach : {1U, 300U, 999999U})
