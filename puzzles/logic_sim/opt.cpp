@@ -1,6 +1,8 @@
 // How much work each engine does.
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
+#include <vector>
 
 #include "puzzler/work.hpp"
 #include "puzzles/logic_sim/puzzle.hpp"
@@ -8,14 +10,28 @@
 namespace puzzler::logic_sim {
 namespace {
 
-/// Whether the way back from one of the first registers is long. A GPU follows a chain slowly.
+/// Whether a short search back from the first registers finds a long chain of gates, which a GPU
+/// follows slowly.
 bool is_deep(const Input& input) {
-  const auto registers = static_cast<std::int64_t>(input.feeds.size());
-  for (std::int64_t i = 0; i < std::min<std::int64_t>(registers, 4); ++i) {
-    int depth = 0;
-    for (std::int64_t gate = input.feeds[i] - registers; gate >= 0;
-         gate = std::max(input.left[gate], input.right[gate]) - registers) {
-      if (++depth == 1024) return true;
+  constexpr std::size_t long_chain = 1024;
+  const auto registers = static_cast<std::int32_t>(input.feeds.size());
+  std::unordered_map<std::int32_t, std::size_t> depths;
+  std::vector<std::int32_t> path(input.feeds.begin(), input.feeds.begin() + std::min(registers, 4));
+  while (!path.empty() && depths.size() < 4 * long_chain) {
+    const std::int32_t signal = path.back();
+    if (signal < registers) {
+      depths[signal] = 0;
+      path.pop_back();
+      continue;
+    }
+    const std::int32_t left = input.left[signal - registers];
+    const std::int32_t right = input.right[signal - registers];
+    if (!depths.contains(left) || !depths.contains(right)) {
+      path.push_back(depths.contains(left) ? right : left);
+      if (path.size() > long_chain) return true;
+    } else {
+      if ((depths[signal] = 1 + std::max(depths[left], depths[right])) > long_chain) return true;
+      path.pop_back();
     }
   }
   return false;

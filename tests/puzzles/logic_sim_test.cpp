@@ -55,7 +55,10 @@ TEST(LogicSim, ManagesLongChainsAndHeavySharing) {
 TEST(LogicSim, OptForeseesThatAChainIsSlowOnAGpu) {
   Dice dice(1);
   const auto& work = find_engine("logic_sim.opt").work;
-  EXPECT_GT(work(circuit(dice, 100, 30000, 1, 3)).opencl.waits, 30000);
+  Input chain = circuit(dice, 100, 30000, 1, 3);
+  EXPECT_GT(work(chain).opencl.waits, 30000);
+  std::swap(chain.left, chain.right);
+  EXPECT_GT(work(chain).opencl.waits, 30000);
   EXPECT_EQ(work(generate_input(find_puzzle("logic_sim"), 30000, 1).body).opencl.waits, 0);
 }
 
