@@ -30,7 +30,8 @@ bool is_deep(const Input& input) {
       path.push_back(depths.contains(left) ? right : left);
       if (path.size() > long_chain) return true;
     } else {
-      if ((depths[signal] = 1 + std::max(depths[left], depths[right])) > long_chain) return true;
+      depths[signal] = 1 + std::max(depths[left], depths[right]);
+      if (depths[signal] > long_chain) return true;
       path.pop_back();
     }
   }

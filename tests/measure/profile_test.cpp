@@ -1,6 +1,7 @@
 // `puzzler profile`. No test depends on a time, except those that it makes up.
 #include "base/text.hpp"
 #include "measure/profile/advice.hpp"
+#include "runtime/device/hardware.hpp"
 #include "tests/support/debugged.hpp"
 
 namespace puzzler::test {
@@ -62,6 +63,9 @@ struct Example {
 class ProfileExample : public testing::TestWithParam<Example> {};
 
 TEST_P(ProfileExample, NamesTheFaultAndNotItsCure) {
+  if (std::ranges::any_of(ocl::find_hardware(), [](const auto& each) { return each.info.is_gpu; }))
+    GTEST_SKIP()
+        << "these sizes are too small for a GPU, where bench/advice.cpp tries the examples";
   const Example& example = GetParam();
   const Debugged slow = profiled("-- " + slow_program + example.kind + " slow 512");
   const Debugged cured = profiled("-- " + slow_program + example.kind + " cured 512");
