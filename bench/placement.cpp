@@ -45,11 +45,13 @@ struct Fresh {
 Fresh in_fresh_process(const std::string& engine, std::uint32_t n, double making = 0) {
   const std::filesystem::path program =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../bin/run_puzzle";
+  // Forking takes tens of milliseconds once this process has used a GPU.
+  const double forking = seconds_of([] { output_of({{"true"}}, 120); });
   const double start = now_seconds();
   const Json result = Json::parse(output_of(
       {{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"}}, 120));
   return {result["solved_by"].get<std::string>().ends_with(".opencl"),
-          now_seconds() - start - making};
+          std::max(1e-3, now_seconds() - start - forking - making)};
 }
 
 void climb(const PuzzleEntry& puzzle) {
