@@ -48,7 +48,7 @@ Work work(const Input& input) {
   const double dense =
       registers * registers * std::sqrt(std::min(ticks, registers * registers / 100));
   if (dense < 20 * signals * ticks) {
-    return {.tbb = {.serial_steps = flattening, .lane_steps = 2 * dense, .meetings = 20},
+    return {.tbb = {.serial_steps = flattening, .lane_steps = 3 * dense, .meetings = 20},
             .opencl = {.host = {flattening},
                        .launches = 40,
                        .round_trips = 2,
