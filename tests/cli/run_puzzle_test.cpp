@@ -55,9 +55,10 @@ TEST(RunPuzzle, RefusesABadSize) {
 
 TEST(RunPuzzle, RefusesAProblemTooLargeForMemory) {
   for (const std::string variant : {"ref", "tbb", "opencl", "direct"}) {
+    const std::string largest = variant == "opencl" ? "536870912" : "2147483647";
     EXPECT_TRUE(
-        refuses("run_puzzle --limits host_mem=4G random_projection." + variant + " 536870912",
-                {"n = 536870912 needs", "of host memory"}));
+        refuses("run_puzzle --limits host_mem=8G random_projection." + variant + " " + largest,
+                {"n = " + largest + " needs", "of host memory"}));
   }
 }
 

@@ -1,5 +1,6 @@
 // `puzzler debug` on programs that know nothing of puzzler: those of tests/programs, and others'.
 #include "base/text.hpp"
+#include "runtime/device/hardware.hpp"
 #include "tests/support/debugged.hpp"
 
 namespace puzzler::test {
@@ -24,9 +25,15 @@ TEST_P(PlainMistake, IsNamedAndItsTwinPasses) {
 
   const Debugged wrong = debug(programs + "mistakes " + name + " wrong", flags);
   EXPECT_TRUE(contains_all(wrong.err, {words, "puzzler: tests/programs/"}));
+  const bool on_pocl = std::ranges::all_of(ocl::find_hardware(), &ocl::Hardware::is_pocl);
+  // NVIDIA's driver adds a few bytes of its own.
+  if (on_pocl && name == "some_local") {
+    EXPECT_THAT(wrong.err, HasSubstr("each group needs 20000 bytes"));
+  }
   // PoCL lets these two through. Other drivers refuse the call themselves.
   const bool is_refused =
-      kind.empty() || ((name == "short_struct" || name == "much_local") && wrong.status == 2);
+      kind.empty() ||
+      (!on_pocl && (name == "short_struct" || name == "much_local") && wrong.status == 2);
   EXPECT_EQ(wrong.status, is_refused ? 2 : 1);
   ASSERT_EQ(wrong.report["findings"].size(), is_refused ? 0 : 1) << wrong.err;
   if (is_refused) return;
