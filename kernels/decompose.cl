@@ -11,9 +11,8 @@
 #include "portable.cl"
 
 #define NO_PIVOT UINT_MAX
-// `places` has the place of each column's pivot, and then this panel's top and the next's.
-#define TOP panel_width
-#define NEXT_TOP (panel_width + 1)
+// `places` has the place of each column's pivot, and then the next panel's top.
+#define NEXT_TOP panel_width
 // The vectors of four words in a row of a panel.
 #define QUADS (panel_words / 4)
 

@@ -186,8 +186,5 @@ kernel void find_pivots(global const uint* restrict matrix, uint pitch, uint n,
     probes[i] = probe_word(strips + side, pivots, i / panel_words, i % panel_words);
   FOR_SHARE (j, panel_width) places[j] = pivots[j] == NOT_NEAR ? NO_PIVOT : top + pivots[j];
   FOR_SHARE (i, count) order[top + i] = numbers[i];
-  if (leads) {
-    places[TOP] = top;
-    places[NEXT_TOP] = top + done;
-  }
+  if (leads) places[NEXT_TOP] = top + done;
 }

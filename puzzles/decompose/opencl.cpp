@@ -43,7 +43,7 @@ Output solve(const Input& input, Device& device) {
   device.launch("fill", {pitch / 4, n}, input.seed, matrix, order);
 
   const auto probes = device.allocate<std::uint32_t>("probes", panel_words * panel_width);
-  const auto places = device.zeroes<std::uint32_t>("pivots' places", panel_width + 2);
+  const auto places = device.zeroes<std::uint32_t>("pivots' places", panel_width + 1);
   const auto lower = device.zeroes<std::uint32_t>("multipliers", {batch_panels * panel_words, n});
   const auto upper =
       device.allocate<std::uint32_t>("pivot rows", {pitch, batch_panels * panel_words});

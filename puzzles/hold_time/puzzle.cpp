@@ -11,6 +11,7 @@
 #include "puzzles/shared/draws.hpp"
 #include "puzzles/shared/parallel.hpp"
 #include "puzzles/shared/schedules.hpp"
+#include "puzzles/shared/sizes.hpp"
 
 namespace puzzler::hold_time {
 namespace {
@@ -84,22 +85,34 @@ Input generate(std::uint32_t n, Random& random) {
 template <bool IsFedFromAfter>
 bool is_ordered(const Input& input) {
   const auto count = static_cast<std::uint32_t>(input.elements.size());
-  const auto test = [count, registers = input.registers, offsets = input.elements.offsets.data(),
-                     items = input.elements.items.data()](std::uint32_t i) {
-    const std::uint32_t first_barred = IsFedFromAfter ? registers : i;
+  const std::uint64_t* const offsets = input.elements.offsets.data();
+  const std::uint32_t* const items = input.elements.items.data();
+  // Whether none of the elements is empty, and each may be fed by any of their items from `skip` on.
+  const auto allows = [=, registers = input.registers](std::uint32_t first, std::uint32_t end,
+                                                       std::uint32_t skip) {
+    const std::uint32_t first_barred = IsFedFromAfter ? registers : std::max(registers, first);
     const std::uint32_t barred =
-        i < registers ? 0 : (IsFedFromAfter ? i + 1 : count) - first_barred;
-    const auto allows = [=](std::uint32_t source) {
-      return static_cast<int>(source < count) & static_cast<int>(source - first_barred >= barred);
-    };
-    const std::span element(items + offsets[i], items + offsets[i + 1]);
-    // Looking at a source twice costs less than mispredicting how many there are.
-    if (element.size() - 2 < 3)
-      return (allows(element[1]) & allows(element[(element.size() + 1) / 2]) &
-              allows(element.back())) != 0;
-    return !element.empty() && std::ranges::all_of(element.subspan(1), allows);
+        end <= registers ? 0 : (IsFedFromAfter ? end : count) - first_barred;
+    std::uint64_t lengths_less_one = 0;
+    for (std::size_t i = first; i < end; ++i) lengths_less_one |= offsets[i + 1] - offsets[i] - 1;
+    std::uint32_t faults = lengths_less_one >> 63;
+    for (std::uint64_t at = offsets[first] + skip; at < offsets[end]; ++at)
+      faults |= (items[at] >= count ? 1 : 0) | (items[at] - first_barred < barred ? 1 : 0);
+    return faults == 0;
   };
-  return holds_for_all(count, test);
+  // A block's items are tested together, which vectorises. That takes its delays for sources, so
+  // only its elements' own tests can fail it.
+  constexpr std::uint32_t block = 128;
+  const auto test = [=](std::size_t number) {
+    const std::uint32_t first = number * block;
+    const std::uint32_t end = first + std::min(block, count - first);
+    if (allows(first, end, 0)) return true;
+    for (std::uint32_t i = first; i < end; ++i) {
+      if (!allows(i, i + 1, 1)) return false;
+    }
+    return true;
+  };
+  return holds_for_all(ceil_div(count, block), test, 512);
 }
 
 void validate(const Input& input) {

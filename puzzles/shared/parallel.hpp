@@ -33,9 +33,9 @@ void for_each_index(std::size_t count, const Body& body) {
 /// Whether `holds(i)` for every i below `count`. It is for the usual answer, which is yes: a piece
 /// does not stop early, so that it can be vectorised.
 template <class Test>
-bool holds_for_all(std::size_t count, const Test& holds) {
+bool holds_for_all(std::size_t count, const Test& holds, std::size_t grain = 1 << 16) {
   std::atomic<bool> all = true;
-  for_pieces(count, std::size_t{1} << 16, [&](std::size_t first, std::size_t end) {
+  for_pieces(count, grain, [&](std::size_t first, std::size_t end) {
     unsigned char failed = 0;
     for (std::size_t i = first; i < end; ++i) failed |= holds(i) ? 0 : 1;
     if (failed != 0) all = false;

@@ -98,5 +98,27 @@ TEST(HoldTime, InvalidInputsAreNamed) {
   EXPECT_THAT(fault(0, {{1, 1}, {1, 2}, {1, 0}, {1, 2}}), HasSubstr("closes a cycle"));
 }
 
+TEST(HoldTime, OneFaultIsFoundAnywhereInAnOrderedCircuit) {
+  constexpr std::uint32_t registers = 130;
+  constexpr std::uint32_t count = 700;
+  for (const bool is_fed_from_after : {true, false}) {
+    Circuit circuit(count, {1, 0});
+    for (std::uint32_t i = registers + 200; i < count - 200; ++i)
+      circuit[i].push_back(is_fed_from_after ? i + 200 : i - 200);
+    EXPECT_EQ(fault_in("hold_time", flatten(registers, circuit)), "");
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const auto fault_with = [&](const std::vector<std::uint32_t>& element) {
+        Circuit changed = circuit;
+        changed[i] = element;
+        return fault_in("hold_time", flatten(registers, changed));
+      };
+      EXPECT_THAT(fault_with({}), HasSubstr("is empty")) << i;
+      EXPECT_THAT(fault_with({1, 0, count}), HasSubstr("there are only")) << i;
+      EXPECT_EQ(fault_with({1, i}).empty(), i < registers) << i;
+      EXPECT_EQ(fault_with({i, 0}), "") << i;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace puzzler::hold_time

@@ -50,22 +50,18 @@ std::string ask_text(cl_device_id device, cl_device_info name) {
   return std::string(trim(ask<std::string>(device, name)));
 }
 
-Hardware describe(cl_device_id id, const Limits& limits) {
+/// All but the sizes in `info`, which follow the user's limits.
+Hardware describe(cl_device_id id) {
   const auto type = ask<cl_device_type>(id, CL_DEVICE_TYPE);
   Hardware hardware{};
   hardware.id = id;
-  hardware.limits = limits_of(id).within(limits);
+  hardware.limits = limits_of(id);
   hardware.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;  // Oclgrind claims every type.
-  hardware.info = {.name = hardware.limits.label,
-                   .vendor = ask_text(id, CL_DEVICE_VENDOR),
-                   .extensions = ask_text(id, CL_DEVICE_EXTENSIONS),
-                   .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !hardware.is_cpu,
-                   .compute_units = std::max(1U, ask<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS)),
-                   .global_bytes = hardware.limits.global_bytes,
-                   .max_buffer_bytes = hardware.limits.max_buffer_bytes,
-                   .local_bytes = hardware.limits.local_bytes,
-                   .constant_bytes = hardware.limits.constant_bytes,
-                   .nvidia_sm = 0};
+  hardware.info.name = hardware.limits.label;
+  hardware.info.vendor = ask_text(id, CL_DEVICE_VENDOR);
+  hardware.info.extensions = ask_text(id, CL_DEVICE_EXTENSIONS);
+  hardware.info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !hardware.is_cpu;
+  hardware.info.compute_units = std::max(1U, ask<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS));
   hardware.platform = platform_name(id);
   hardware.is_pocl = hardware.platform == pocl_name;
   hardware.is_oclgrind = hardware.platform == oclgrind_name;
@@ -109,6 +105,23 @@ std::vector<cl_device_id> find_devices(cl_platform_id platform) {
   return devices;
 }
 
+std::vector<Hardware> describe_all() {
+  const DeepStacks stacks;
+  const layer::Unwatched unwatched;  // It explains its own failures.
+  std::vector<Hardware> found;
+  const std::vector<cl_platform_id> platforms = find_platforms();
+  for (std::size_t p = 0; p < platforms.size(); ++p) {
+    const std::vector<cl_device_id> devices = find_devices(platforms[p]);
+    for (std::size_t d = 0; d < devices.size(); ++d) {
+      found.push_back(describe(devices[d]));
+      found.back().platform_index = p;
+      found.back().device_index = d;
+      found.back().limits.label = found.back().label();
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 bool Hardware::is_too_old() const {
@@ -124,18 +137,16 @@ std::string_view Hardware::type() const {
 }
 
 std::vector<Hardware> find_hardware(const Limits& limits) {
-  const DeepStacks stacks;
-  const layer::Unwatched unwatched;  // It explains its own failures.
-  std::vector<Hardware> found;
-  const std::vector<cl_platform_id> platforms = find_platforms();
-  for (std::size_t p = 0; p < platforms.size(); ++p) {
-    const std::vector<cl_device_id> devices = find_devices(platforms[p]);
-    for (std::size_t d = 0; d < devices.size(); ++d) {
-      found.push_back(describe(devices[d], limits));
-      found.back().platform_index = p;
-      found.back().device_index = d;
-      found.back().limits.label = found.back().label();
-    }
+  // Each solve on a ladder comes here, and a driver may answer by asking the device. Never
+  // destroyed, since a thread may be opening a device as the process ends.
+  static const auto* const known = new std::vector<Hardware>(describe_all());
+  std::vector<Hardware> found = *known;
+  for (Hardware& hardware : found) {
+    hardware.limits = hardware.limits.within(limits);
+    hardware.info.global_bytes = hardware.limits.global_bytes;
+    hardware.info.max_buffer_bytes = hardware.limits.max_buffer_bytes;
+    hardware.info.local_bytes = hardware.limits.local_bytes;
+    hardware.info.constant_bytes = hardware.limits.constant_bytes;
   }
   return found;
 }
