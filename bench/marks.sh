@@ -8,7 +8,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 budget=${1:-0.5}
-seconds=${2:-27}
+seconds=${2:-15}
 export PATH=$PWD/bin:$PATH LC_ALL=C
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

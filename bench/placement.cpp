@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "base/json.hpp"
-#include "base/process.hpp"
 #include "bench/harness.hpp"
 
 namespace puzzler::bench {
@@ -45,13 +44,16 @@ struct Fresh {
 Fresh in_fresh_process(const std::string& engine, std::uint32_t n, double making = 0) {
   const std::filesystem::path program =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../bin/run_puzzle";
-  // Forking takes tens of milliseconds once this process has used a GPU.
-  const double forking = seconds_of([] { output_of({{"true"}}, 120); });
+  const std::string command = fmt::format("exec {} {} {} 0 --seed=1 --verify=none --json",
+                                          shell_word(program.string()), shell_word(engine), n);
   const double start = now_seconds();
-  const Json result = Json::parse(output_of(
-      {{program, engine, std::to_string(n), "0", "--seed=1", "--verify=none", "--json"}}, 120));
+  // This does not fork, which takes tens of milliseconds once a process has used a GPU.
+  std::FILE* const output = popen(command.c_str(), "r");
+  if (output == nullptr) fail(ErrorKind::io, "this did not start: {}", command);
+  const Json result = Json::parse(output, nullptr, false);
+  if (pclose(output) != 0) fail(ErrorKind::io, "this failed: {}", command);
   return {result["solved_by"].get<std::string>().ends_with(".opencl"),
-          std::max(1e-3, now_seconds() - start - forking - making)};
+          std::max(1e-3, now_seconds() - start - making)};
 }
 
 void climb(const PuzzleEntry& puzzle) {

@@ -16,9 +16,23 @@ put() {
   printf '%s\n' "$rewritten" >"$page"
 }
 
-# The table of `puzzler bench`, without the lines that name the machine.
+# The table of `puzzler bench`, and any lines on how many answers it checked.
 bench() {
-  bin/puzzler bench "$@" --seed 1 | awk 'BEGIN { RS = "" } NR == 1 { print "```text\n" $0 "\n```" }'
+  echo '```text'
+  bin/puzzler bench "$@" --seed 1 | awk 'NF == 0 { below = 1 } !below || / answers checked/'
+  echo '```'
+}
+
+# The README's table: each whole process, beside the survey's warm solve of the same size.
+summary() {
+  printf '%s\n' '| Puzzle | n | Warm solve | Whole process |' '| --- | --: | --: | --: |'
+  awk -F ' *[|] *' '
+    /^<!--/ { table = $0; row = 0 }
+    row++ < 3 { next }
+    table == "<!-- survey 2 -->" { warm[$2, $3] = $7 }
+    table == "<!-- processes 1 -->" {
+      printf "| [%s](docs/puzzles/%s.md) | %s | %s | %s |\n", $2, $2, $3, warm[$2, $3], $6
+    }' "$page"
 }
 
 # One row for each puzzle's first size, in seconds: .ref, .tbb, .opencl and the floor.
@@ -88,7 +102,7 @@ parts=("$@")
 if ((${#parts[@]} == 0)); then
   parts=(cpu-speedups cpu-peers cpu-processes cpu-marks cpu-layer cpu-sanitizer)
   if bin/run_puzzle julia.opencl 10 0 --device gpu &>/dev/null; then
-    parts=(survey plot processes peers direct mining placement placement-on-two unusual runtime layer advice sanitizer tuning marks scale scores)
+    parts=(survey plot processes readme peers direct mining placement placement-on-two unusual runtime layer advice sanitizer tuning marks scale scores)
   fi
 fi
 
@@ -96,6 +110,10 @@ for part in "${parts[@]}"; do
   echo "== $part" >&2
   if [[ $part == plot ]]; then
     plot
+    continue
+  elif [[ $part == readme ]]; then
+    tables=$(summary)
+    page=README.md put summary "$tables"
     continue
   fi
   tables=$(measure "$part")

@@ -30,8 +30,8 @@ Work work(const Input& input) {
                   .meetings = 14},
           .opencl = {.round_trips = 5 + wide_levels,
                      .bus_bytes = 4 * items + 8 * elements,
-                     .gathers = 30 * items,
-                     .waits = 12 * narrow_levels}};
+                     .gathers = 24 * items,
+                     .waits = 9 * narrow_levels}};
 }
 
 const Chooser opt("hold_time.opt", work);

@@ -87,7 +87,8 @@ bool is_ordered(const Input& input) {
   const auto count = static_cast<std::uint32_t>(input.elements.size());
   const std::uint64_t* const offsets = input.elements.offsets.data();
   const std::uint32_t* const items = input.elements.items.data();
-  // Whether none of the elements is empty, and each may be fed by any of their items from `skip` on.
+  // Whether none of the elements is empty, and each may be fed by any of their items from `skip`
+  // on.
   const auto allows = [=, registers = input.registers](std::uint32_t first, std::uint32_t end,
                                                        std::uint32_t skip) {
     const std::uint32_t first_barred = IsFedFromAfter ? registers : std::max(registers, first);
