@@ -48,6 +48,7 @@ Fresh in_fresh_process(const std::string& engine, std::uint32_t n, double making
                                           shell_word(program.string()), shell_word(engine), n);
   const double start = now_seconds();
   // This does not fork, which takes tens of milliseconds once a process has used a GPU.
+  // NOLINTNEXTLINE(bugprone-command-processor): the words are quoted.
   std::FILE* const output = popen(command.c_str(), "r");
   if (output == nullptr) fail(ErrorKind::io, "this did not start: {}", command);
   const Json result = Json::parse(output, nullptr, false);

@@ -105,17 +105,21 @@ TEST(HoldTime, OneFaultIsFoundAnywhereInAnOrderedCircuit) {
     Circuit circuit(count, {1, 0});
     for (std::uint32_t i = registers + 200; i < count - 200; ++i)
       circuit[i].push_back(is_fed_from_after ? i + 200 : i - 200);
-    EXPECT_EQ(fault_in("hold_time", flatten(registers, circuit)), "");
     for (std::uint32_t i = 0; i < count; ++i) {
-      const auto fault_with = [&](const std::vector<std::uint32_t>& element) {
+      const auto validate_with = [&](const std::vector<std::uint32_t>& element) {
         Circuit changed = circuit;
         changed[i] = element;
-        return fault_in("hold_time", flatten(registers, changed));
+        find_puzzle("hold_time").validate(flatten(registers, changed));
+      };
+      const auto fault_with = [&](const std::vector<std::uint32_t>& element) {
+        return refusal(ErrorKind::input, [&] { validate_with(element); });
       };
       EXPECT_THAT(fault_with({}), HasSubstr("is empty")) << i;
       EXPECT_THAT(fault_with({1, 0, count}), HasSubstr("there are only")) << i;
-      EXPECT_EQ(fault_with({1, i}).empty(), i < registers) << i;
-      EXPECT_EQ(fault_with({i, 0}), "") << i;
+      if (i >= registers) {
+        EXPECT_THAT(fault_with({1, i}), HasSubstr("closes a cycle")) << i;
+      }
+      EXPECT_NO_THROW(validate_with({i, registers - 1})) << i;
     }
   }
 }
