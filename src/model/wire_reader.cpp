@@ -186,7 +186,8 @@ void WireReader::read_many_rows(const Columns& columns, std::uint64_t rows) {
   const std::size_t window = piece_bytes * tbb::this_task_arena::max_concurrency();
   buffer_.resize(std::max(buffer_.size(), window));
   for (bool is_first = true; rows > 0; is_first = false) {
-    fill(buffer_.size());
+    // Reading the last row has usually refilled the window, and topping it up would move it all.
+    if (end_ - begin_ < buffer_.size() / 2) fill(buffer_.size());
     const TakenRows taken = take_rows({buffer_.data() + begin_, end_ - begin_}, rows, columns);
     begin_ += taken.bytes;
     rows -= taken.rows;
