@@ -51,8 +51,9 @@ class Targets {
 
 }  // namespace
 
-Inlinks::Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>& offsets)
+Inlinks::Inlinks(Device& device, const Lists& links)
     : device_(device),
+      offsets_(device.allocate<std::uint64_t>("offsets", links.offsets.size(), Access::read_only)),
       starts_(device.zeroes<std::uint32_t>("starts", links.size() + 1)),
       sources_(device.allocate<std::uint32_t>("sources", countable(links.items.size()))),
       hubs_(device.allocate<std::uint32_t>("hubs", 0)) {
@@ -61,11 +62,13 @@ Inlinks::Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>
   all_targets.for_batches([&](Part edges, const Buffer<std::uint32_t>& targets) {
     device.launch("count_edges", edges.count, targets, starts_);
   });
+  // After the larger list, so that the pinned memory that they pass through is made only once.
+  offsets_.write(links.offsets);
 
   // Each list is filled from its end, which leaves its start.
   find_ends();
   all_targets.for_batches([&](Part edges, const Buffer<std::uint32_t>& targets) {
-    device.launch("place_edges", edges.count, targets, edges.first, offsets, n, starts_, sources_);
+    device.launch("place_edges", edges.count, targets, edges.first, offsets_, n, starts_, sources_);
   });
   device.launch("sort_sources", n, starts_, sources_);
   if (hubs_.size() > 0) sort_hubs();

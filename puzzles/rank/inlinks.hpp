@@ -11,11 +11,12 @@ inline constexpr std::uint64_t largest_small_graph = 16384;
 
 class Inlinks {
  public:
-  /// `offsets` are those of `links`.
-  Inlinks(Device& device, const Lists& links, const Buffer<std::uint64_t>& offsets);
+  Inlinks(Device& device, const Lists& links);
 
   void sum_shares(const Buffer<float>& shares, const Buffer<float>& sums) const;
 
+  /// Those of the `links` that were given.
+  [[nodiscard]] const Buffer<std::uint64_t>& offsets() const { return offsets_; }
   [[nodiscard]] const Buffer<std::uint32_t>& starts() const { return starts_; }
   [[nodiscard]] const Buffer<std::uint32_t>& sources() const { return sources_; }
 
@@ -24,6 +25,7 @@ class Inlinks {
   void sort_hubs() const;
 
   Device& device_;
+  Buffer<std::uint64_t> offsets_;
   Buffer<std::uint32_t> starts_;
   Buffer<std::uint32_t> sources_;
   /// The vertices with so many edges that a whole group fetches their shares.

@@ -82,8 +82,7 @@ TEST(Rank, AHubOnADeviceRoundsEachAdditionAsDefined) {
       for (const std::uint32_t target : links[source]) expected[target] += shares[source];
     }
     const auto sums = device.allocate<float>("sums", links.size());
-    Inlinks(device, links, device.upload("offsets", links.offsets))
-        .sum_shares(device.upload("shares", shares), sums);
+    Inlinks(device, links).sum_shares(device.upload("shares", shares), sums);
     EXPECT_TRUE(sums.download() == expected);
   });
 }

@@ -54,6 +54,8 @@ void measure_memory(Device& device, Ceilings& ceilings) {
   ocl::Allocation& memory = detail::allocation_of(to);
   const std::span pinned =
       memory.context().staging.acquire(0, std::min<std::uint64_t>(bytes, 16 << 20)).host;
+  // As in a real upload, this leaves it in no core's cache, from which the bus would read slowly.
+  parallel_copy<std::byte>(List<std::byte>(pinned.size(), std::byte{}), pinned.data());
   ceilings.bus_byte = seconds_each(device, pinned.size(), 1, [&](std::uint32_t turns) {
     while (turns-- > 0) ocl::enqueue_write(memory.context().queue, memory, 0, pinned, false, {});
   });

@@ -37,7 +37,8 @@ class StagingRing {
 
   /// A stream has the ring to itself.
   bool streaming = false;
-  /// The pieces sent so far. They take the slots in turn, so that none waits for the one before.
+  /// The pieces sent since the last download. They take the slots in turn, so that none waits for
+  /// the one before, and a solve that is repeated pins no more.
   std::size_t uploads = 0;
 
  private:

@@ -74,6 +74,7 @@ void read_staged(Allocation& buffer, std::uint64_t offset, std::span<std::byte> 
     const StagingRing::Slot& slot = context.staging.acquire(arrived % staged_slots, piece);
     parallel_copy<std::byte>(slot.host.first(bytes_of(arrived)), &into[arrived * piece]);
   }
+  context.staging.uploads = 0;
 }
 
 }  // namespace
