@@ -13,7 +13,7 @@ Work work(const Input& input) {
   return {.tbb = {.serial_steps = 2 * edges + 60.0 * input.steps,
                   .steps = 8 * edges + 10 * moves,
                   .misses = fits_cache ? 0 : moves / 2,
-                  .meetings = 10},
+                  .meetings = 16},
           .opencl = {.launches = 2,
                      .round_trips = 3,
                      .bus_bytes = 4 * edges,

@@ -72,6 +72,8 @@ void run_ladder(const Settings& settings, const ScoreRules& rules, Json row, con
       });
   note_score(row, score);
   post(to_text(row));
+  log_line(LogLevel::info, "{} solved {} inputs in {}, and ended by {}", engine.name, score.solved,
+           format_seconds(score.seconds), name_of(score.end));
 }
 
 }  // namespace
