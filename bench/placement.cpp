@@ -44,8 +44,9 @@ struct Fresh {
 Fresh in_fresh_process(const std::string& engine, std::uint32_t n, double making = 0) {
   const std::filesystem::path program =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../bin/run_puzzle";
-  const std::string command = fmt::format("exec {} {} {} 0 --seed=1 --verify=none --json",
-                                          shell_word(program.string()), shell_word(engine), n);
+  const std::string command =
+      fmt::format("exec timeout 120 {} {} {} 0 --seed=1 --verify=none --json",
+                  shell_word(program.string()), shell_word(engine), n);
   const double start = now_seconds();
   // This does not fork, which takes tens of milliseconds once a process has used a GPU.
   // NOLINTNEXTLINE(bugprone-command-processor): the words are quoted.
