@@ -109,7 +109,7 @@ TEST(HoldTime, OneFaultIsFoundAnywhereInAnOrderedCircuit) {
       const auto validate_with = [&](const std::vector<std::uint32_t>& element) {
         Circuit changed = circuit;
         changed[i] = element;
-        find_puzzle("hold_time").validate(flatten(registers, changed));
+        input_of("hold_time", flatten(registers, changed));
       };
       const auto fault_with = [&](const std::vector<std::uint32_t>& element) {
         return refusal(ErrorKind::input, [&] { validate_with(element); });
