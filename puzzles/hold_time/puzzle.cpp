@@ -40,18 +40,26 @@ void draw_elements(Input& input, std::uint64_t first, std::uint64_t end, std::ui
   }
 }
 
-/// Moves `random` past that many gates, and returns how many items they have.
-std::uint64_t pass_gates(std::uint64_t gates, Random& random) {
+/// Moves `random` past that many gates, and returns how many items they have. A gate takes a pair
+/// of draws for each item, and its first pair says how many it has.
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
+std::uint64_t
+pass_gates(std::uint64_t gates, Random& random) {
   std::array<std::uint32_t, 4096> draws{};
+  std::array<std::uint32_t, draws.size() / 2> lengths{};
   std::uint64_t items = 0;
   while (gates > 0) {
-    // Each gate takes at least four draws, so none of these is drawn too soon.
-    const std::size_t drawn = std::min<std::uint64_t>(draws.size(), 4 * gates);
-    random.fill({draws.data(), drawn});
+    // Each gate has at least two items, so none of these is drawn too soon.
+    const std::size_t pairs = std::min<std::uint64_t>(lengths.size(), 2 * gates);
+    random.fill({draws.data(), 2 * pairs});
+    // Dividing every pair vectorises, so the walk waits only for a load and an addition.
+    for (std::size_t i = 0; i < pairs; ++i) lengths[i] = 2 + draws[2 * i + 1] % 3;
     std::size_t at = 0;
-    for (; at < drawn; --gates) at += 4 + 2 * (draws[at + 1] % 3);
-    random.skip(at - drawn);
-    items += at / 2;
+    for (; at < pairs; --gates) at += lengths[at];
+    random.skip(2 * (at - pairs));
+    items += at;
   }
   return items;
 }
