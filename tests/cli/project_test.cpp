@@ -134,6 +134,25 @@ TEST(Plugin, ABadOneGetsAClearError) {
   EXPECT_TRUE(refuses(list + "copy.so", {"larger than the limit"}));
 }
 
+TEST(Library, ServesAProgramWithAMainOfItsOwn) {
+  const Scratch scratch;
+  scratch.write("main.cpp", R"(
+    #include <cstdio>
+    #include "puzzler/list.hpp"
+    #include "puzzler/random.hpp"
+    int main() {
+      puzzler::List<std::uint32_t> draws(10000);
+      puzzler::Random(5489).fill(draws);
+      std::printf("%u\n", draws.back());
+    })");
+  const std::string lib = built("lib");
+  EXPECT_TRUE(
+      succeeds(fmt::format("cd {0} && g++ main.cpp $(PKG_CONFIG_PATH={1}/pkgconfig "
+                           "pkg-config --cflags --libs puzzler) && LD_LIBRARY_PATH={1} ./a.out",
+                           scratch[""], lib),
+               {"4123659995"}));
+}
+
 TEST(Completion, OffersCommandsFlagsAndNames) {
   const auto offers = [](const std::string& line) {
     return shell(fmt::format("source packaging/completion.bash; COMP_WORDS=({}); "

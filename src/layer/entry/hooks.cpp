@@ -17,9 +17,15 @@ namespace {
 
 using Dlsym = void* (*)(void*, const char*);
 
+/// The C library comes after us, except in a program that links only libpuzzler.so and so gets us
+/// last. There we hide nothing, and take only our own calls.
+void* c_library() {
+  return dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34") != nullptr ? RTLD_NEXT : RTLD_DEFAULT;
+}
+
 Dlsym real_dlsym() {
   static Dlsym real = nullptr;
-  if (real == nullptr) real = reinterpret_cast<Dlsym>(dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34"));
+  if (real == nullptr) real = reinterpret_cast<Dlsym>(dlvsym(c_library(), "dlsym", "GLIBC_2.34"));
   return real;
 }
 
@@ -40,7 +46,7 @@ const Allocator& next() {
   static Allocator real{};
   if (real.free != nullptr) return real;
   const auto find = []<class Function>(Function& function, const char* name) {
-    function = reinterpret_cast<Function>(real_dlsym()(RTLD_NEXT, name));
+    function = reinterpret_cast<Function>(real_dlsym()(c_library(), name));
   };
   find(real.malloc, "malloc");
   find(real.calloc, "calloc");
