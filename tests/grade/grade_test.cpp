@@ -77,6 +77,13 @@ TEST_F(Grade, NoSubmissionStopsTheRun) {
   EXPECT_EQ(shell(fmt::format("grep -lsax '^{}$' -z /proc/[0-9]*/cmdline", nap)).out, "");
 }
 
+TEST_F(Grade, TheLimitOnAWarmUpStopsASubmissionButNotTheScale) {
+  configure(R"({"budget_seconds": 0.0001, "limits": {"startup_seconds": 0.0001}})");
+  enrol("course");
+  ASSERT_TRUE(succeeds(here(grade)));
+  EXPECT_TRUE(judged("course", "timeout", {"had not answered after 250 us"}));
+}
+
 TEST_F(Grade, ACourseCheckoutsFaultsGetACauseAndAHint) {
   configure(R"({"limits": {"startup_seconds": 10}})");  // The flood's second run lasts this long.
   enrol(

@@ -39,7 +39,7 @@ bool is_course(const Plan& plan, const Conditions& conditions) {
 std::unique_ptr<Contestant> enter(const Plan& plan, const Machine& machine, bool as_course,
                                   const std::string& engine, const fs::path& cell) {
   Words command{"env", "PUZZLER_DEVICE=" + plan.device_choice, "PUZZLER_THREADS=" + plan.threads};
-  const Limits limits{.startup_seconds = std::max(120.0, plan.config.limits.startup_seconds)};
+  const Limits limits{.startup_seconds = startup_seconds(plan, Outputs::trusted)};
   if (!as_course) {
     command.insert(command.end(), {runner_program(), "baseline", engine,
                                    prefix_folder() / "lib/libpuzzler_engines.so"});

@@ -33,7 +33,7 @@ class Ladder {
   Outcome climb() {
     const Limits& limits = plan_.config.limits;
     const double last = std::min(std::ceil(limits.inputs), rules_.is_timed ? 1e9 : untimed_inputs);
-    const double generous = limits.startup_seconds + 1.5 * plan_.config.budget_seconds;
+    const double generous = startup_seconds(plan_, outputs_) + 1.5 * plan_.config.budget_seconds;
     take_step(0, generous);
     for (std::uint32_t step = 1; score_.end == LadderEnd::unfinished; ++step) {
       if (step > last) {
@@ -238,6 +238,10 @@ class Ladder {
 };
 
 }  // namespace
+
+double startup_seconds(const Plan& plan, Outputs outputs) {
+  return std::max(outputs == Outputs::trusted ? 120.0 : 0, plan.config.limits.startup_seconds);
+}
 
 Outcome climb(const Plan& plan, const PuzzleRules& rules, Contestant& contestant, Outputs outputs,
               std::uint32_t draw) {

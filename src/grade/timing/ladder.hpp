@@ -10,6 +10,10 @@ namespace puzzler::grade {
 /// Our own engines' outputs are not checked, since the expected answers are their work.
 enum class Outputs { checked, trusted };
 
+/// Our own engines are allowed longer, since they may have kernels to build, and grading stops if
+/// one is late.
+double startup_seconds(const Plan& plan, Outputs outputs);
+
 struct Outcome {
   std::string verdict = "correct";
   /// What shows the verdict, and at which input. For a failure it is about the first.
