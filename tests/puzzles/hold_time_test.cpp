@@ -100,11 +100,11 @@ TEST(HoldTime, InvalidInputsAreNamed) {
 
 TEST(HoldTime, OneFaultIsFoundAnywhereInAnOrderedCircuit) {
   constexpr std::uint32_t registers = 130;
-  constexpr std::uint32_t count = 400;
+  constexpr std::uint32_t count = 700;
   for (const bool is_fed_from_after : {true, false}) {
     Circuit circuit(count, {1, 0});
-    for (std::uint32_t i = registers + 130; i < count - 130; ++i)
-      circuit[i].push_back(is_fed_from_after ? i + 130 : i - 130);
+    for (std::uint32_t i = registers + 200; i < count - 200; ++i)
+      circuit[i].push_back(is_fed_from_after ? i + 200 : i - 200);
     for (std::uint32_t i = 0; i < count; ++i) {
       const auto validate_with = [&](const std::vector<std::uint32_t>& element) {
         Circuit changed = circuit;
